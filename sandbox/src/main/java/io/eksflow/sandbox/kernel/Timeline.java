@@ -1,0 +1,132 @@
+package io.eksflow.sandbox.kernel;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Virtual time. Timers and fibers run one at a time, ordered by due time and then by when they were
+ * scheduled, so a seed always replays the same run.
+ */
+public final class Timeline {
+    private final PriorityQueue<Timer> timers = new PriorityQueue<>(
+            Comparator.<Timer, Instant>comparing(timer -> timer.due).thenComparingLong(timer -> timer.order));
+    private Instant now;
+    private long scheduled;
+    private boolean driving;
+    private Instant horizon = Instant.MAX;
+    private @Nullable Fiber running;
+
+    /** An action that has yet to run. */
+    public static final class Timer {
+        private final Instant due;
+        private final long order;
+        private @Nullable Runnable action;
+
+        private Timer(Instant due, long order, Runnable action) {
+            this.due = due;
+            this.order = order;
+            this.action = action;
+        }
+
+        public void cancel() {
+            action = null;
+        }
+    }
+
+    public Timeline(Instant start) {
+        now = start;
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    public Clock clock() {
+        return new VirtualClock(this, ZoneOffset.UTC);
+    }
+
+    /** Timers must not reschedule themselves for ever: saving the sandbox waits until none is left. */
+    public Timer after(Duration delay, Runnable action) {
+        var timer = new Timer(delay.isNegative() ? now : now.plus(delay), scheduled++, action);
+        timers.add(timer);
+        return timer;
+    }
+
+    /** Starts blocking code, such as a handler, that gives way to everything else whenever it sleeps. */
+    public Fiber spawn(Runnable body) {
+        var fiber = new Fiber(this, body);
+        fiber.wakeAfter(Duration.ZERO);
+        return fiber;
+    }
+
+    public Optional<Fiber> runningFiber() {
+        return Optional.ofNullable(running);
+    }
+
+    /** Lets time pass, from a fiber or from outside the simulation. Timers cannot sleep. */
+    public void sleep(Duration length) {
+        Instant until = now.plus(length);
+        Fiber fiber = running;
+        if (fiber == null) {
+            drive(until, () -> false);
+            now = until;
+            return;
+        }
+        fiber.checkAlive();
+        Timer next = next();
+        if (!until.isAfter(horizon) && (next == null || next.due.isAfter(until))) {
+            now = until; // Nothing else is due, which saves two thread switches.
+        } else {
+            fiber.suspendFor(length);
+        }
+    }
+
+    /** Runs until the condition holds or nothing is left to happen, and says whether it holds. */
+    public boolean runUntil(BooleanSupplier condition) {
+        drive(Instant.MAX, condition);
+        return condition.getAsBoolean();
+    }
+
+    public void drain() {
+        drive(Instant.MAX, () -> false);
+    }
+
+    private void drive(Instant until, BooleanSupplier stop) {
+        if (driving) {
+            throw new IllegalStateException("Time cannot be advanced from inside a timer");
+        }
+        driving = true;
+        horizon = until;
+        try {
+            for (Timer timer = next();
+                    timer != null && !timer.due.isAfter(until) && !stop.getAsBoolean();
+                    timer = next()) {
+                timers.remove();
+                now = timer.due;
+                requireNonNull(timer.action).run();
+            }
+        } finally {
+            driving = false;
+        }
+    }
+
+    private @Nullable Timer next() {
+        while (!timers.isEmpty() && timers.element().action == null) {
+            timers.remove();
+        }
+        return timers.peek();
+    }
+
+    void setRunning(@Nullable Fiber fiber) {
+        running = fiber;
+    }
+}
