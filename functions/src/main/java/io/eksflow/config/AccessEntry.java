@@ -1,0 +1,28 @@
+package io.eksflow.config;
+
+import io.eksflow.config.field.Default;
+import io.eksflow.config.field.Format;
+import io.eksflow.config.field.Is;
+import io.eksflow.config.field.OneOf;
+import io.eksflow.config.field.Required;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An IAM principal's access to the cluster. */
+public record AccessEntry(
+        @Required @Is(Format.PRINCIPAL_ARN) String principalARN,
+
+        @Default("STANDARD") @OneOf({"STANDARD", "EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX", "HYBRID_LINUX", "EC2"})
+        String type,
+
+        List<String> kubernetesGroups,
+        @Nullable String kubernetesUsername,
+        List<Policy> accessPolicies) {
+
+    public record Policy(
+            @Required @Is(Format.ACCESS_POLICY_ARN) String policyARN,
+            @Required AccessScope accessScope) {}
+
+    public record AccessScope(
+            @Required @OneOf({"cluster", "namespace"}) String type, List<String> namespaces) {}
+}

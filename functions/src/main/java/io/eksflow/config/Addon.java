@@ -1,0 +1,31 @@
+package io.eksflow.config;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.config.field.Format;
+import io.eksflow.config.field.Is;
+import io.eksflow.config.field.OneOf;
+import io.eksflow.config.field.Required;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An EKS addon that the file lists. The default addons are not added here. */
+public record Addon(
+        @Required String name,
+        @Nullable String version,
+        @Nullable String configurationValues,
+        @OneOf({"NONE", "OVERWRITE", "PRESERVE"}) @Nullable String resolveConflicts,
+        NamespaceConfig namespaceConfig,
+        @Is(Format.ROLE_ARN) @Nullable String serviceAccountRoleARN,
+        @Is(Format.ARN) List<String> attachPolicyARNs,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode attachPolicy,
+        WellKnownPolicies wellKnownPolicies,
+        @Is(Format.ARN) @Nullable String permissionsBoundary,
+        List<PodIdentityAssociation> podIdentityAssociations,
+        boolean useDefaultPodIdentityAssociations,
+        Map<String, String> tags) {
+
+    public record NamespaceConfig(
+            @Is(Format.NAMESPACE) @Nullable String namespace) {}
+}

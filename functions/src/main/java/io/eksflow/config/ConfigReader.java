@@ -1,0 +1,41 @@
+package io.eksflow.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.eksflow.config.read.Purpose;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a config file: parses it, fills in defaults, and finds every problem that needs no AWS call. */
+public final class ConfigReader {
+    private final Purpose purpose;
+
+    private ConfigReader(Purpose purpose) {
+        this.purpose = purpose;
+    }
+
+    /** For a plan or an apply, limited to {@code only} unless that is empty. */
+    public static ConfigReader forApply(Set<Scope> only) {
+        return new ConfigReader(new Purpose(Purpose.Action.APPLY, only));
+    }
+
+    /** As {@link #forApply}, but an SSH key file that was not inlined is only a warning. */
+    public static ConfigReader forValidate(Set<Scope> only) {
+        return new ConfigReader(new Purpose(Purpose.Action.VALIDATE, only));
+    }
+
+    /** For a delete. Unless limited by {@code only}, it needs nothing but a readable {@code metadata}. */
+    public static ConfigReader forDelete(Set<Scope> only) {
+        return new ConfigReader(new Purpose(Purpose.Action.DELETE, only));
+    }
+
+    /** Reads YAML or JSON text, with {@code ClusterExtras} as an optional second document. */
+    public ReadResult read(String text) {
+        return read(TextNode.valueOf(text), null);
+    }
+
+    /** Reads a request's {@code config}, which is an object or text, and its {@code extras}. */
+    public ReadResult read(JsonNode config, @Nullable JsonNode extras) {
+        throw new UnsupportedOperationException("No reader for " + purpose);
+    }
+}

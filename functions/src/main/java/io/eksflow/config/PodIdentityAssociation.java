@@ -1,0 +1,33 @@
+package io.eksflow.config;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.config.field.Format;
+import io.eksflow.config.field.Is;
+import io.eksflow.config.field.Required;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A service account's link to an IAM role through EKS Pod Identity. */
+public record PodIdentityAssociation(
+        @Required @Is(Format.NAMESPACE) String namespace,
+        @Required @Is(Format.OBJECT_NAME) String serviceAccountName,
+        boolean createServiceAccount,
+        @Is(Format.ROLE_ARN) @Nullable String roleARN,
+        @Is(Format.ROLE_NAME) @Nullable String roleName,
+        @Is(Format.ARN) @Nullable String permissionsBoundaryARN,
+        @Is(Format.ARN) List<String> permissionPolicyARNs,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode permissionPolicy,
+        @Is(Format.POLICY_NAME) @Nullable String permissionPolicyName,
+        WellKnownPolicies wellKnownPolicies,
+        @Is(Format.ROLE_ARN) @Nullable String targetRoleARN,
+        boolean disableSessionTags,
+        @Nullable String policy,
+        Map<String, String> tags) {
+
+    /** {@code namespace/name}. */
+    public String qualifiedName() {
+        return namespace + "/" + serviceAccountName;
+    }
+}

@@ -1,0 +1,36 @@
+package io.eksflow.config;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.config.field.Default;
+import io.eksflow.config.field.Format;
+import io.eksflow.config.field.Is;
+import io.eksflow.config.field.Required;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A Kubernetes ServiceAccount and the IAM role that it assumes through the OIDC provider. */
+public record ServiceAccount(
+        @Required Metadata metadata,
+        @Is(Format.ARN) List<String> attachPolicyARNs,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode attachPolicy,
+        WellKnownPolicies wellKnownPolicies,
+        @Is(Format.ROLE_ARN) @Nullable String attachRoleARN,
+        @Is(Format.ROLE_NAME) @Nullable String roleName,
+        @Is(Format.ARN) @Nullable String permissionsBoundary,
+        boolean roleOnly,
+        @Nullable String subjectPattern,
+        Map<String, String> tags) {
+
+    /** {@code namespace/name}. */
+    public String qualifiedName() {
+        return metadata.namespace() + "/" + metadata.name();
+    }
+
+    public record Metadata(
+            @Required @Is(Format.OBJECT_NAME) String name,
+            @Default("default") @Is(Format.NAMESPACE) String namespace,
+            Map<String, String> labels,
+            Map<String, String> annotations) {}
+}
