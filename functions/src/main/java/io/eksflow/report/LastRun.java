@@ -1,0 +1,11 @@
+package io.eksflow.report;
+
+import io.eksflow.runtime.Keys;
+import java.time.Instant;
+
+/** The cluster's latest apply or delete that reached its report. Unlike the run's own records, it never expires. */
+public record LastRun(Instant endedAt, Result result) {
+    public static String keyFor(String cluster) {
+        return Keys.cluster(cluster, "last-run");
+    }
+}

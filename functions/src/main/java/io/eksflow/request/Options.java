@@ -1,0 +1,15 @@
+package io.eksflow.request;
+
+import io.eksflow.config.Scope;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** @param only empty for everything */
+public record Options(
+        List<Scope> only,
+        boolean prune,
+        boolean allowDisruption,
+        @Nullable String expectPlan,
+        List<String> admins) {
+    public static final Options NONE = new Options(List.of(), false, false, null, List.of());
+}

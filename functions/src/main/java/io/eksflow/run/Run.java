@@ -1,0 +1,21 @@
+package io.eksflow.run;
+
+import io.eksflow.request.Action;
+import io.eksflow.runtime.Hashes;
+
+/** @param prefix starts the names of child executions */
+public record Run(Execution execution, String cluster, Action action, String prefix) {
+    private static final int PREFIX_LENGTH = 29;
+
+    public static Run of(Execution execution, String cluster, Action action) {
+        return new Run(
+                execution,
+                cluster,
+                action,
+                Hashes.hashed(cluster, execution.arn() + execution.startedAt(), PREFIX_LENGTH));
+    }
+
+    public String name() {
+        return execution.name();
+    }
+}

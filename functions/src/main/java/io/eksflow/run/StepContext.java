@@ -1,0 +1,37 @@
+package io.eksflow.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.config.ClusterConfig;
+import io.eksflow.request.Submission;
+import io.eksflow.runtime.Hashes;
+import io.eksflow.runtime.Json;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a step knows besides its own work. */
+public record StepContext(
+        Run run,
+        Submission submission,
+        String stepId,
+        Duration elapsed,
+        @Nullable JsonNode savedMemo) {
+    public String cluster() {
+        return run.cluster();
+    }
+
+    public ClusterConfig config() {
+        return submission.file().cluster();
+    }
+
+    /** The note from an earlier round. A round that is killed leaves none, whatever it had done. */
+    public <M extends Record> Optional<M> memo(Class<M> type) {
+        return Optional.ofNullable(savedMemo).map(memo -> Json.read(memo, type));
+    }
+
+    /** An idempotency token that is the same in every round of this step in this run, and nowhere else. */
+    public String token(String purpose) {
+        return Hashes.sha256(String.join("\n", run.execution().arn(), run.prefix(), stepId, purpose))
+                .substring(0, 36);
+    }
+}

@@ -1,0 +1,112 @@
+package io.eksflow.run;
+
+import io.eksflow.lock.ClusterLock;
+import io.eksflow.plan.Plan;
+import io.eksflow.plan.Work;
+import io.eksflow.request.Submission;
+import io.eksflow.runtime.AwsErrors;
+import io.eksflow.runtime.Handler;
+import io.eksflow.runtime.Handlers;
+import io.eksflow.runtime.Json;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.StepFailed;
+import io.eksflow.runtime.TryAgain;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/** Makes a Lambda function of a step: finds its work, checks the lock, keeps the deadline and writes the journal. */
+public final class StepRunner<W extends Record> implements Handler<StepRunner.Call, Poll> {
+    public record Call(Run run, Item item, Poll step) {}
+
+    /** A run's plan never changes, so a warm function reads it once. */
+    private record Loaded(Run run, Plan plan, Submission submission) {}
+
+    private final Platform platform;
+    private final Handlers handler;
+    private final Step<W> step;
+    private @Nullable Loaded loaded;
+
+    public StepRunner(Platform platform, Handlers handler, Step<W> step) {
+        this.platform = platform;
+        this.handler = handler;
+        this.step = step;
+    }
+
+    @Override
+    public Class<Call> inputType() {
+        return Call.class;
+    }
+
+    @Override
+    public Poll handle(Call call) {
+        Run run = call.run();
+        Instant since = call.step().sinceOr(platform.clock().instant());
+        Loaded records = load(run);
+        Work work = records.plan().workOf(call.item().key(), handler);
+        Journal journal = new Journal(platform.bucket(), run.name());
+        var context = new StepContext(
+                run,
+                records.submission(),
+                work.id(),
+                Duration.between(since, platform.clock().instant()),
+                call.step().memo());
+        try {
+            Progress progress = advance(work, context);
+            if (progress instanceof Progress.Waiting waiting) {
+                if (context.elapsed().compareTo(step.deadline()) > 0) {
+                    throw new StepFailed("gave up after %d minutes: %s"
+                            .formatted(step.deadline().toMinutes(), waiting.status()));
+                }
+                if (call.step().since() == null) {
+                    journal.started(work, since);
+                }
+                platform.log().info(run.cluster(), run.name(), work.label() + ": " + waiting.status());
+                Duration least = Collections.max(
+                        List.of(waiting.leastPause(), work.lane().leastPause()));
+                int pause =
+                        Pacing.pauseSeconds(context.elapsed(), records.plan().widthOf(work.lane()), least);
+                return Poll.waiting(
+                        pause,
+                        since,
+                        waiting.status(),
+                        waiting.memo() == null ? call.step().memo() : Json.tree(waiting.memo()));
+            }
+            journal.finished(work, since, platform.clock().instant(), ((Progress.Done) progress).warnings());
+            platform.log().info(run.cluster(), run.name(), work.label() + ": done");
+            return Poll.DONE;
+        } catch (StepFailed e) {
+            String reason = work.label() + ": " + e.getMessage();
+            platform.log().error(run.cluster(), run.name(), reason);
+            journal.failed(work, since, platform.clock().instant(), reason);
+            throw new StepFailed(reason, e);
+        }
+    }
+
+    private Progress advance(Work work, StepContext context) {
+        try {
+            new ClusterLock(platform).requireHeld(context.run());
+            return step.advance(Json.read(work.detail(), step.workType()), context);
+        } catch (TryAgain e) {
+            return Progress.waiting(String.valueOf(e.getMessage()));
+        } catch (SdkException e) {
+            if (AwsErrors.is(e, AwsErrors.Outcome.TRANSIENT)) {
+                return Progress.waiting(AwsErrors.describe(e));
+            }
+            throw new StepFailed(AwsErrors.describe(e), e);
+        }
+    }
+
+    private Loaded load(Run run) {
+        Loaded current = loaded;
+        if (current == null || !current.run().equals(run)) {
+            RunRecords records = new RunRecords(platform, run);
+            current = new Loaded(run, records.require(Plan.class), records.require(Submission.class));
+            loaded = current;
+        }
+        return current;
+    }
+}

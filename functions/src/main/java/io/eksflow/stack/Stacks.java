@@ -1,0 +1,168 @@
+package io.eksflow.stack;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.eksflow.runtime.AwsErrors;
+import io.eksflow.runtime.Json;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.StepFailed;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import software.amazon.awssdk.services.cloudformation.model.Capability;
+import software.amazon.awssdk.services.cloudformation.model.StackEvent;
+import software.amazon.awssdk.services.cloudformation.model.Tag;
+
+/** CloudFormation, in our terms. */
+public final class Stacks {
+    private static final String STACK_TYPE = "AWS::CloudFormation::Stack";
+    private static final Set<String> OPERATION_STARTS =
+            Set.of("CREATE_IN_PROGRESS", "UPDATE_IN_PROGRESS", "DELETE_IN_PROGRESS");
+
+    private final Platform platform;
+
+    public Stacks(Platform platform) {
+        this.platform = platform;
+    }
+
+    /** Every stack in the region. One listing, tags included, costs less than a call for each of a cluster's stacks. */
+    public List<Stack> all() {
+        return platform.aws().cloudFormation().describeStacksPaginator().stacks().stream()
+                .map(Stacks::from)
+                .toList();
+    }
+
+    /** Empty also for a deleted stack, which can still be described by its ID. */
+    public Optional<Stack> find(String nameOrId) {
+        return AwsErrors.ifFound(() -> platform.aws().cloudFormation().describeStacks(r -> r.stackName(nameOrId)))
+                .flatMap(reply -> reply.stacks().stream().findFirst())
+                .map(Stacks::from)
+                .filter(stack -> stack.condition() != Stack.Condition.GONE);
+    }
+
+    public Stack require(String nameOrId) {
+        return find(nameOrId)
+                .orElseThrow(() -> new StepFailed("stack " + nameOrId + " no longer exists; submit the request again"));
+    }
+
+    public ObjectNode templateOf(Stack stack) {
+        String body = platform.aws()
+                .cloudFormation()
+                .getTemplate(r -> r.stackName(stack.id()))
+                .templateBody();
+        try {
+            return Json.read(body, ObjectNode.class);
+        } catch (UncheckedIOException e) {
+            throw new StepFailed(
+                    "the template of stack " + stack.name() + " is not JSON, as eksctl and eksflow write it", e);
+        }
+    }
+
+    /** Empty if the stack has no such resource, or has not made it. */
+    public Optional<String> physicalId(String stackNameOrId, String logicalId) {
+        return platform
+                .aws()
+                .cloudFormation()
+                .describeStackResources(r -> r.stackName(stackNameOrId).logicalResourceId(logicalId))
+                .stackResources()
+                .stream()
+                .filter(resource -> !resource.resourceStatusAsString().equals("DELETE_COMPLETE"))
+                .map(resource -> resource.physicalResourceId())
+                .filter(id -> id != null && !id.isEmpty())
+                .findFirst();
+    }
+
+    /** The first resource that failed in the stack's latest operation, with AWS's reason. */
+    public String firstFailure(Stack stack) {
+        StackEvent first = null;
+        for (StackEvent event : platform.aws()
+                .cloudFormation()
+                .describeStackEventsPaginator(r -> r.stackName(stack.id()))
+                .stackEvents()) {
+            boolean ofStack = STACK_TYPE.equals(event.resourceType());
+            if (ofStack && OPERATION_STARTS.contains(event.resourceStatusAsString())) {
+                break;
+            }
+            // Events come newest first. Resources that were merely cancelled are not the cause.
+            if (!ofStack
+                    && event.resourceStatusAsString().endsWith("_FAILED")
+                    && !String.valueOf(event.resourceStatusReason()).endsWith("cancelled")) {
+                first = event;
+            }
+        }
+        return first == null
+                ? "stack %s is %s: %s"
+                        .formatted(
+                                stack.name(),
+                                stack.status(),
+                                Objects.requireNonNullElse(stack.statusReason(), "CloudFormation gave no reason"))
+                : "%s (%s) failed in stack %s: %s"
+                        .formatted(
+                                first.logicalResourceId(),
+                                first.resourceType(),
+                                stack.name(),
+                                first.resourceStatusReason());
+    }
+
+    String create(StackSpec spec) {
+        return platform.aws()
+                .cloudFormation()
+                .createStack(r -> r.stackName(spec.name())
+                        .templateBody(Json.text(spec.template()))
+                        .tags(tagsOf(spec))
+                        .capabilities(Capability.CAPABILITY_NAMED_IAM)
+                        .roleARN(platform.deployment().serviceRoleArn())
+                        .enableTerminationProtection(true))
+                .stackId();
+    }
+
+    void update(Stack stack, StackSpec spec) {
+        platform.aws()
+                .cloudFormation()
+                .updateStack(r -> r.stackName(stack.id())
+                        .templateBody(Json.text(spec.template()))
+                        .tags(tagsOf(spec))
+                        .capabilities(Capability.CAPABILITY_NAMED_IAM)
+                        .roleARN(platform.deployment().serviceRoleArn()));
+    }
+
+    void delete(Stack stack) {
+        // A listing leaves the protection flag out, so it is always turned off.
+        platform.aws()
+                .cloudFormation()
+                .updateTerminationProtection(r -> r.stackName(stack.id()).enableTerminationProtection(false));
+        platform.aws()
+                .cloudFormation()
+                .deleteStack(r ->
+                        r.stackName(stack.id()).roleARN(platform.deployment().serviceRoleArn()));
+    }
+
+    private static List<Tag> tagsOf(StackSpec spec) {
+        return new TreeMap<>(spec.tags())
+                .entrySet().stream()
+                        .map(tag -> Tag.builder()
+                                .key(tag.getKey())
+                                .value(tag.getValue())
+                                .build())
+                        .toList();
+    }
+
+    private static Stack from(software.amazon.awssdk.services.cloudformation.model.Stack stack) {
+        Map<String, String> tags = new TreeMap<>();
+        stack.tags().forEach(tag -> tags.put(tag.key(), tag.value()));
+        Map<String, String> outputs = new TreeMap<>();
+        stack.outputs().forEach(output -> outputs.put(output.outputKey(), output.outputValue()));
+        return new Stack(
+                stack.stackName(),
+                stack.stackId(),
+                stack.stackStatusAsString(),
+                stack.stackStatusReason(),
+                tags,
+                outputs,
+                stack.capabilitiesAsStrings(),
+                Objects.requireNonNullElse(stack.lastUpdatedTime(), stack.creationTime()));
+    }
+}

@@ -1,0 +1,5 @@
+/** CloudFormation stacks: their names, tags and life. */
+@NullMarked
+package io.eksflow.stack;
+
+import org.jspecify.annotations.NullMarked;

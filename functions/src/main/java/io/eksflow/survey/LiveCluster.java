@@ -1,0 +1,38 @@
+package io.eksflow.survey;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The EKS cluster as it is now.
+ *
+ * @param certificateAuthority base64, as EKS gives it
+ */
+public record LiveCluster(
+        String name,
+        String arn,
+        String version,
+        String endpoint,
+        String certificateAuthority,
+        String serviceCidr,
+        @Nullable String oidcIssuer,
+        String vpcId,
+        List<String> subnetIds,
+        List<String> securityGroupIds,
+        String clusterSecurityGroupId,
+        Endpoints endpoints,
+        String authenticationMode,
+        boolean onOutpost,
+        boolean autoMode) {
+
+    public record Endpoints(boolean publicAccess, boolean privateAccess, List<String> publicCidrs) {
+        /** Functions run outside the VPC and have no fixed address. */
+        public boolean openToFunctions() {
+            return publicAccess && (publicCidrs.isEmpty() || publicCidrs.contains("0.0.0.0/0"));
+        }
+    }
+
+    public boolean hasAccessEntries() {
+        return !authenticationMode.equals("CONFIG_MAP");
+    }
+}
