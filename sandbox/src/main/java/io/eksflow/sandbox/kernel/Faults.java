@@ -62,7 +62,7 @@ public final class Faults {
     private final List<Chance> chances = new ArrayList<>();
     private final Random random;
 
-    Faults(Random random) {
+    public Faults(Random random) {
         this.random = random;
     }
 
@@ -85,8 +85,7 @@ public final class Faults {
         chances.clear();
     }
 
-    @Nullable
-    Fault at(Attempt attempt) {
+    public @Nullable Fault at(Attempt attempt) {
         for (Rule rule : rules) {
             if (rule.strikes(attempt)) {
                 return rule.fault;
