@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 public record AccessEntry(
         @Required @Is(Format.PRINCIPAL_ARN) String principalARN,
 
-        @Default("STANDARD") @OneOf({"STANDARD", "EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX", "HYBRID_LINUX", "EC2"})
+        @Default("STANDARD")
+        @OneOf({"STANDARD", "EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX", "HYBRID_LINUX", "HYPERPOD_LINUX", "EC2"})
         String type,
 
         List<String> kubernetesGroups,

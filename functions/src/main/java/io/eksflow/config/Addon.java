@@ -6,13 +6,15 @@ import io.eksflow.config.field.Format;
 import io.eksflow.config.field.Is;
 import io.eksflow.config.field.OneOf;
 import io.eksflow.config.field.Required;
+import io.eksflow.config.field.UnsupportedFields;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An EKS addon that the file lists. The default addons are not added here. */
+@UnsupportedFields({"owners", "publishers", "types"})
 public record Addon(
-        @Required String name,
+        @Required @Is(Format.ADDON_NAME) String name,
         @Nullable String version,
         @Nullable String configurationValues,
         @OneOf({"NONE", "OVERWRITE", "PRESERVE"}) @Nullable String resolveConflicts,

@@ -5,6 +5,8 @@ import io.eksflow.config.field.Format;
 import io.eksflow.config.field.Is;
 import io.eksflow.config.field.OneOf;
 import io.eksflow.config.field.Required;
+import io.eksflow.config.field.UnsupportedFields;
+import io.eksflow.config.field.UnsupportedValues;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +14,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The part of eksctl's ClusterConfig that eksflow applies, with defaults filled in. */
+@UnsupportedFields({
+    "capabilities",
+    "gitops",
+    "iamIdentityMappings",
+    "karpenter",
+    "kubeAPIServerConfig",
+    "kubeControllerManagerConfig",
+    "kubeSchedulerConfig",
+    "localZones",
+    "outpost",
+    "remoteNetworkConfig"
+})
 public record ClusterConfig(
         @Required Metadata metadata,
         @Is(Format.ZONE) List<String> availabilityZones,
@@ -54,6 +68,7 @@ public record ClusterConfig(
     }
 
     /** {@code version} is a number such as 1.33, or {@code latest}, or null when left to EKS. */
+    @UnsupportedFields({"annotations", "forceUpdateVersion", "rollbackConfig"})
     public record Metadata(
             @Required @Is(Format.CLUSTER_NAME) String name,
             @Required @Is(Format.REGION) String region,
@@ -67,8 +82,11 @@ public record ClusterConfig(
             @OneOf({"cloudformation", "autoscaling", "logs"})
             List<String> additionalEndpointServices) {}
 
+    @UnsupportedFields({"serviceIPv6CIDR"})
     public record KubernetesNetworkConfig(
-            @Default("IPv4") @OneOf("IPv4") String ipFamily,
+            @Default("IPv4") @OneOf("IPv4") @UnsupportedValues("IPv6")
+            String ipFamily,
+
             @Is(Format.IPV4_CIDR) @Nullable String serviceIPv4CIDR) {}
 
     public record AddonsConfig(boolean disableDefaultAddons, boolean autoApplyPodIdentityAssociations) {}
@@ -100,5 +118,6 @@ public record ClusterConfig(
     public record UpgradePolicy(
             @OneOf({"STANDARD", "EXTENDED"}) @Nullable String supportType) {}
 
-    public record ControlPlaneScalingConfig(@Nullable String tier) {}
+    public record ControlPlaneScalingConfig(
+            @Is(Format.SCALING_TIER) @Nullable String tier) {}
 }

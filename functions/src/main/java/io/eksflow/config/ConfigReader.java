@@ -2,7 +2,9 @@ package io.eksflow.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.eksflow.config.read.Purpose;
+import io.eksflow.config.check.Purpose;
+import io.eksflow.config.read.Reading;
+import io.eksflow.config.syntax.Parsed;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,7 @@ public final class ConfigReader {
 
     /** Reads a request's {@code config}, which is an object or text, and its {@code extras}. */
     public ReadResult read(JsonNode config, @Nullable JsonNode extras) {
-        throw new UnsupportedOperationException("No reader for " + purpose);
+        Parsed parsed = config.isTextual() ? Parsed.of(config.textValue()) : Parsed.of(config);
+        return Reading.of(parsed, extras == null ? null : Parsed.of(extras), purpose);
     }
 }

@@ -12,6 +12,8 @@ import io.eksflow.config.field.OneOf;
 import io.eksflow.config.field.Range;
 import io.eksflow.config.field.Required;
 import io.eksflow.config.field.SelfManagedOnly;
+import io.eksflow.config.field.UnsupportedFields;
+import io.eksflow.config.field.UnsupportedValues;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param subnets subnet IDs, or keys of {@code vpc.subnets}
  * @param labels as written, without the two that eksctl adds
  */
+@UnsupportedFields({"containerRuntime", "efaEnabled", "localZones"})
 public record NodeGroup(
         @Derived boolean managed,
         @Derived String path,
@@ -38,7 +41,10 @@ public record NodeGroup(
         @ManagedOnly boolean spot,
         @SelfManagedOnly InstancesDistribution instancesDistribution,
         InstanceSelector instanceSelector,
-        @Default("AmazonLinux2023") AmiFamily amiFamily,
+
+        @Default("AmazonLinux2023") @UnsupportedValues({"Ubuntu", "Windows"})
+        AmiFamily amiFamily,
+
         @Is(Format.IMAGE) @Nullable String ami,
         @ManagedOnly @Nullable String releaseVersion,
         @ManagedOnly LaunchTemplate launchTemplate,
@@ -185,6 +191,7 @@ public record NodeGroup(
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             JsonNode settings) {}
 
+    @UnsupportedFields({"spreadLevel"})
     public record Placement(@Nullable String groupName) {}
 
     public record CapacityReservation(

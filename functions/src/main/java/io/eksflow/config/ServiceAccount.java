@@ -6,11 +6,13 @@ import io.eksflow.config.field.Default;
 import io.eksflow.config.field.Format;
 import io.eksflow.config.field.Is;
 import io.eksflow.config.field.Required;
+import io.eksflow.config.field.UnsupportedFields;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A Kubernetes ServiceAccount and the IAM role that it assumes through the OIDC provider. */
+@UnsupportedFields({"status"})
 public record ServiceAccount(
         @Required Metadata metadata,
         @Is(Format.ARN) List<String> attachPolicyARNs,

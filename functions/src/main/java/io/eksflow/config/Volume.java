@@ -1,5 +1,6 @@
 package io.eksflow.config;
 
+import io.eksflow.config.field.Default;
 import io.eksflow.config.field.OneOf;
 import io.eksflow.config.field.Range;
 import io.eksflow.config.field.Required;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** An EBS volume of a node. The name is null only for a group's main volume. */
 public record Volume(
         @Required @Nullable String volumeName,
-        @Range(min = 1, max = 65536) @Nullable Integer volumeSize,
+        @Default("80") @Range(min = 1, max = 65536) int volumeSize,
 
         @OneOf({"gp2", "gp3", "io1", "io2", "sc1", "st1"}) @Nullable
         String volumeType,

@@ -6,11 +6,13 @@ import io.eksflow.config.field.Default;
 import io.eksflow.config.field.Format;
 import io.eksflow.config.field.Is;
 import io.eksflow.config.field.OneOf;
+import io.eksflow.config.field.UnsupportedFields;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster's network: one to create, or an existing one. */
+@UnsupportedFields({"controlPlaneEgressMode", "ipv6Cidr", "ipv6Pool"})
 public record Vpc(
         @Is(Format.VPC_ID) @Nullable String id,
         @Is(Format.IPV4_CIDR) @Nullable String cidr,

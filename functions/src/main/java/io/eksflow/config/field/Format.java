@@ -52,6 +52,8 @@ public enum Format {
     OBJECT_NAME(
             "(?!.*(\\.[.-]|-\\.))[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?",
             "a Kubernetes name: up to 253 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends"),
+    SCALING_TIER("standard|tier-[0-9]{0,2}xl", "standard or a tier, such as tier-xl"),
+    ADDON_NAME("[0-9a-z][a-z0-9._-]{0,99}", "the name of an EKS addon in lower case, such as vpc-cni"),
     PRICE("[0-9]{1,6}(\\.[0-9]{1,10})?", "a price in dollars an hour, such as 0.017"),
     MEMORY("(?i)[0-9]{1,9}(\\.[0-9]{1,6})? ?([mgt](i?b|i)?)?", "an amount of memory, such as 4 or 4GiB"),
     HTTPS_URL("https://[^\\s?#]+", "an https:// URL without a query");

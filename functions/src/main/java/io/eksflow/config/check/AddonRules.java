@@ -1,0 +1,79 @@
+package io.eksflow.config.check;
+
+import io.eksflow.config.Addon;
+import io.eksflow.config.ClusterConfig;
+import io.eksflow.config.syntax.Parsed;
+import io.eksflow.config.syntax.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Rules for EKS addons. */
+final class AddonRules {
+    private AddonRules() {}
+
+    static void check(Place root, ClusterConfig cluster) {
+        var names = new Unique();
+        root.each("addons", cluster.addons(), (place, addon) -> {
+            names.claim(place.at("name"), addon.name());
+            TagRules.check(place.at("tags"), addon.tags());
+            PolicyRules.check(
+                    place, "attachPolicy", addon.attachPolicy(), "attachPolicyARNs", addon.attachPolicyARNs());
+            configuration(place, addon.configurationValues());
+            permissions(place, addon, cluster);
+        });
+        PodRoleRules.needAgent(
+                root,
+                cluster,
+                cluster.addonsConfig().autoApplyPodIdentityAssociations(),
+                "addonsConfig.autoApplyPodIdentityAssociations");
+    }
+
+    private static void configuration(Place place, @Nullable String values) {
+        if (values == null) {
+            return;
+        }
+        Parsed parsed = Parsed.of(values);
+        parsed.problems().stream()
+                .findFirst()
+                .ifPresent(
+                        problem -> place.at("configurationValues").refuse("within this text, " + problem.describe()));
+        place.refuseIf(
+                !parsed.documents().stream().allMatch(Value.Mapping.class::isInstance),
+                "configurationValues",
+                "must be text that holds a JSON or YAML mapping");
+    }
+
+    private static void permissions(Place place, Addon addon, ClusterConfig cluster) {
+        List<String> irsa = new ArrayList<>(Stream.of("serviceAccountRoleARN", "attachPolicyARNs", "attachPolicy")
+                .filter(place::given)
+                .toList());
+        if (addon.wellKnownPolicies().any()) {
+            irsa.add("wellKnownPolicies");
+        }
+        List<String> ways = new ArrayList<>(irsa);
+        if (!addon.podIdentityAssociations().isEmpty()) {
+            ways.add("podIdentityAssociations");
+        }
+        if (addon.useDefaultPodIdentityAssociations()) {
+            ways.add("useDefaultPodIdentityAssociations");
+        }
+        place.atMostOne(ways.toArray(String[]::new));
+        place.atMostOne("serviceAccountRoleARN", "permissionsBoundary");
+        if (!irsa.isEmpty()
+                && !cluster.iam().withOIDC()
+                && place.findings().purpose().whole()) {
+            place.at(irsa.get(0)).refuse("needs iam.withOIDC: true; without it, use podIdentityAssociations");
+        }
+        PodRoleRules.needAgent(place, cluster, !addon.podIdentityAssociations().isEmpty(), "podIdentityAssociations");
+        PodRoleRules.needAgent(
+                place, cluster, addon.useDefaultPodIdentityAssociations(), "useDefaultPodIdentityAssociations");
+        place.each("podIdentityAssociations", addon.podIdentityAssociations(), (item, association) -> {
+            String message = "cannot be set for an addon's association, which EKS makes itself";
+            item.forbid(message, "tags", "targetRoleARN", "policy");
+            item.refuseIf(association.createServiceAccount(), "createServiceAccount", message);
+            item.refuseIf(association.disableSessionTags(), "disableSessionTags", message);
+        });
+    }
+}

@@ -1,0 +1,180 @@
+package io.eksflow.config.check;
+
+import inet.ipaddr.IPAddress;
+import inet.ipaddr.IPAddressString;
+import io.eksflow.config.ClusterConfig;
+import io.eksflow.config.NatMode;
+import io.eksflow.config.Vpc;
+import io.eksflow.config.field.Format;
+import io.eksflow.config.syntax.Excerpt;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Rules for the VPC, zones and API endpoints. */
+final class NetworkRules {
+    private static final int MOST_ZONES = 8;
+    private static final List<String> SERVICE_RANGES = List.of("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16");
+
+    private NetworkRules() {}
+
+    static void check(Place root, ClusterConfig cluster) {
+        Vpc vpc = cluster.vpc();
+        Place place = root.at("vpc");
+        if (vpc.existing()) {
+            existingVpc(root, cluster);
+        } else {
+            newVpc(root, cluster);
+        }
+        endpoints(root, cluster);
+        serviceCidr(root.at("kubernetesNetworkConfig.serviceIPv4CIDR"), cluster);
+        place.atMostOne("securityGroup", "controlPlaneSecurityGroupIDs");
+        place.forbid("applies only to the IPv6 family, which is not supported yet", "extraIPv6CIDRs");
+        place.refuseIf(
+                vpc.controlPlaneOnPrivateSubnets()
+                        && !vpc.controlPlaneSubnetIDs().isEmpty(),
+                "controlPlaneOnPrivateSubnets",
+                "cannot be set together with controlPlaneSubnetIDs");
+        place.refuseIf(
+                vpc.controlPlaneSubnetIDs().size() == 1, "controlPlaneSubnetIDs", "needs subnets in at least 2 zones");
+        place.refuseIf(
+                !vpc.manageSharedNodeSecurityGroupRules() && !place.given("sharedNodeSecurityGroup"),
+                "manageSharedNodeSecurityGroupRules",
+                "can be false only with your own sharedNodeSecurityGroup");
+        Unique.entries(place, "controlPlaneSubnetIDs", vpc.controlPlaneSubnetIDs());
+        Unique.entries(place, "extraCIDRs", vpc.extraCIDRs());
+    }
+
+    private static void newVpc(Place root, ClusterConfig cluster) {
+        int zones = cluster.availabilityZones().size();
+        root.refuseIf(
+                zones == 1 || zones > MOST_ZONES,
+                "availabilityZones",
+                "must list 2 to " + MOST_ZONES + " zones, not " + zones);
+        Unique.entries(root, "availabilityZones", cluster.availabilityZones());
+        zonesInRegion(root, cluster.availabilityZones(), cluster);
+        block(root.at("vpc.cidr"), cluster.vpc().cidr(), 16);
+    }
+
+    static void zonesInRegion(Place place, List<String> zones, ClusterConfig cluster) {
+        if (place.findings().intact("metadata.region")) {
+            place.each("availabilityZones", zones, (item, zone) -> {
+                if (!zone.startsWith(cluster.region())) {
+                    item.refuse(Excerpt.of(zone) + " is not a zone of " + cluster.region());
+                }
+            });
+        }
+    }
+
+    private static void existingVpc(Place root, ClusterConfig cluster) {
+        Vpc vpc = cluster.vpc();
+        Place place = root.at("vpc");
+        Map<String, Vpc.Subnet> publicSubnets = vpc.subnets().publicSubnets();
+        Map<String, Vpc.Subnet> privateSubnets = vpc.subnets().privateSubnets();
+        root.forbid("cannot be set with an existing VPC, whose subnets decide the zones", "availabilityZones");
+        place.forbid("applies only to a VPC that eksflow creates", "hostnameType");
+        place.refuseIf(vpc.autoAllocateIPv6(), "autoAllocateIPv6", "applies only to a VPC that eksflow creates");
+        if (place.given("nat.gateway") && vpc.nat().gateway() != NatMode.DISABLE) {
+            place.warn("nat.gateway", "no NAT gateway is made in an existing VPC; its own routes are used");
+        }
+        if (publicSubnets.isEmpty() && privateSubnets.isEmpty()) {
+            place.refuseIf(root.findings().purpose().whole(), "subnets", "must list the subnets to use in vpc.id");
+            return;
+        }
+        boolean anyId = Stream.concat(publicSubnets.values().stream(), privateSubnets.values().stream())
+                .anyMatch(subnet -> subnet.id() != null);
+        place.refuseIf(
+                vpc.id() == null && !anyId,
+                "subnets",
+                "lists existing subnets, so it needs vpc.id or a subnet's id; for a new VPC, set vpc.cidr and availabilityZones");
+        var ids = new Unique();
+        subnets(place.at("subnets.public"), publicSubnets, ids);
+        subnets(place.at("subnets.private"), privateSubnets, ids);
+        if (privateSubnets.isEmpty() && place.intact("subnets.private")) {
+            String message = "needs private subnets in vpc.subnets.private";
+            place.refuseIf(vpc.controlPlaneOnPrivateSubnets(), "controlPlaneOnPrivateSubnets", message);
+            root.refuseIf(cluster.privateCluster().enabled(), "privateCluster.enabled", message);
+        }
+    }
+
+    private static void subnets(Place place, Map<String, Vpc.Subnet> subnets, Unique ids) {
+        if (subnets.size() == 1 && place.findings().purpose().whole()) {
+            place.refuse("needs at least 2 subnets, or none");
+        }
+        subnets.forEach((key, subnet) -> ids.claim(place.key(key).at("id"), subnet.id()));
+    }
+
+    private static void endpoints(Place root, ClusterConfig cluster) {
+        Vpc.Endpoints endpoints = cluster.vpc().clusterEndpoints();
+        ClusterConfig.PrivateCluster privateCluster = cluster.privateCluster();
+        Place place = root.at("privateCluster");
+        root.refuseIf(
+                !endpoints.publicAccess() && !endpoints.privateAccess(),
+                "vpc.clusterEndpoints",
+                "needs publicAccess or privateAccess to be true");
+        root.refuseIf(
+                !endpoints.publicAccess() && !cluster.vpc().publicAccessCIDRs().isEmpty(),
+                "vpc.publicAccessCIDRs",
+                "has no effect while the public endpoint is off; remove it");
+        if (endpoints.publicAccess()
+                && !endpoints.privateAccess()
+                && !cluster.vpc().publicAccessCIDRs().isEmpty()
+                && !cluster.vpc().publicAccessCIDRs().contains("0.0.0.0/0")) {
+            root.warn(
+                    "vpc.publicAccessCIDRs",
+                    "with the private endpoint off, nodes can join only from these addresses; set vpc.clusterEndpoints.privateAccess to true");
+        }
+        Unique.entries(place, "additionalEndpointServices", privateCluster.additionalEndpointServices());
+        boolean moreServices = !privateCluster.additionalEndpointServices().isEmpty();
+        if (privateCluster.enabled()) {
+            root.forbid(
+                    "cannot be set for a privateCluster, which has the private endpoint alone", "vpc.clusterEndpoints");
+            root.refuseIf(
+                    root.given("vpc.nat.gateway") && cluster.vpc().nat().gateway() != NatMode.DISABLE,
+                    "vpc.nat.gateway",
+                    "must be Disable or left out for a privateCluster, which has no way to the internet");
+            place.refuseIf(
+                    moreServices && privateCluster.skipEndpointCreation(),
+                    "additionalEndpointServices",
+                    "cannot be set together with skipEndpointCreation");
+        } else {
+            place.refuseIf(moreServices, "additionalEndpointServices", "needs enabled: true");
+            place.refuseIf(privateCluster.skipEndpointCreation(), "skipEndpointCreation", "needs enabled: true");
+        }
+    }
+
+    private static void serviceCidr(Place place, ClusterConfig cluster) {
+        block(place, cluster.kubernetesNetworkConfig().serviceIPv4CIDR(), 12).ifPresent(services -> {
+            if (SERVICE_RANGES.stream().noneMatch(range -> parse(range).contains(services))) {
+                place.refuse("must lie within one of " + String.join(", ", SERVICE_RANGES));
+            }
+            String vpc = cluster.vpc().existing()
+                    ? cluster.vpc().cidr()
+                    : cluster.vpc().cidrOrDefault();
+            if (vpc != null && Format.IPV4_CIDR.matches(vpc) && parse(vpc).overlaps(services)) {
+                place.refuse("overlaps the VPC's range, " + vpc);
+            }
+        });
+    }
+
+    /** Checks that a well-formed CIDR is a whole block of /24 or more, and returns the block. */
+    private static Optional<IPAddress> block(Place place, @Nullable String cidr, int shortestPrefix) {
+        if (cidr == null || !Format.IPV4_CIDR.matches(cidr)) {
+            return Optional.empty();
+        }
+        IPAddress block = parse(cidr);
+        int prefix = block.getNetworkPrefixLength();
+        if (prefix < shortestPrefix || prefix > 24) {
+            place.refuse("needs a prefix from /" + shortestPrefix + " to /24, not /" + prefix);
+        } else if (!block.toCanonicalString().equals(cidr)) {
+            place.refuse("is not the start of its block; write " + block.toCanonicalString());
+        }
+        return Optional.of(block);
+    }
+
+    private static IPAddress parse(String cidr) {
+        return new IPAddressString(cidr).getAddress().toPrefixBlock();
+    }
+}

@@ -1,0 +1,62 @@
+package io.eksflow.config.check;
+
+import io.eksflow.config.syntax.Excerpt;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/** A block of the file, from which rules name fields by their relative paths. */
+record Place(Findings findings, String path) {
+    Place at(String field) {
+        return new Place(findings, path.isEmpty() ? field : path + "." + field);
+    }
+
+    Place key(String key) {
+        return at(Excerpt.of(key));
+    }
+
+    Place item(int index) {
+        return new Place(findings, path + "[" + index + "]");
+    }
+
+    boolean given(String field) {
+        return findings.given(at(field).path);
+    }
+
+    boolean intact(String... fields) {
+        return Stream.of(fields).allMatch(field -> findings.intact(at(field).path));
+    }
+
+    void refuse(String message) {
+        findings.refuse(path, message);
+    }
+
+    void refuseIf(boolean broken, String field, String message) {
+        if (broken) {
+            at(field).refuse(message);
+        }
+    }
+
+    void warn(String field, String message) {
+        findings.warn(at(field).path, message);
+    }
+
+    /** Refuses each of the fields that the file gives. */
+    void forbid(String message, String... fields) {
+        for (String field : fields) {
+            refuseIf(given(field), field, message);
+        }
+    }
+
+    /** Refuses all but the first of the fields that the file gives. */
+    void atMostOne(String... fields) {
+        List<String> given = Stream.of(fields).filter(this::given).toList();
+        given.stream().skip(1).forEach(field -> at(field).refuse("cannot be set together with " + given.get(0)));
+    }
+
+    <T> void each(String field, List<T> items, BiConsumer<Place, T> check) {
+        for (int i = 0; i < items.size(); i++) {
+            check.accept(at(field).item(i), items.get(i));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package io.eksflow.config.check;
+
+import io.eksflow.config.ClusterConfig;
+import io.eksflow.config.ClusterIam;
+import io.eksflow.config.PodIdentityAssociation;
+import io.eksflow.config.ServiceAccount;
+import io.eksflow.config.syntax.Parsed;
+import java.util.Locale;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Rules for IAM service accounts and pod identity associations. */
+final class PodRoleRules {
+    private static final String AGENT = "eks-pod-identity-agent";
+
+    private PodRoleRules() {}
+
+    static void check(Place root, ClusterConfig cluster) {
+        ClusterIam iam = cluster.iam();
+        Place place = root.at("iam");
+        place.refuseIf(
+                !iam.serviceAccounts().isEmpty() && !iam.withOIDC(),
+                "withOIDC",
+                "must be true to use iam.serviceAccounts");
+        var roleNames = new Unique();
+        cluster.allNodeGroups()
+                .forEach(group -> claimRole(
+                        roleNames,
+                        root.at(group.path()).at("iam.instanceRoleName"),
+                        group.iam().instanceRoleName()));
+        var accounts = new Unique();
+        place.each("serviceAccounts", iam.serviceAccounts(), (item, account) -> {
+            accounts.claim(item.at("metadata.name"), account.qualifiedName());
+            claimRole(roleNames, item.at("roleName"), account.roleName());
+            serviceAccount(item, account);
+        });
+        var associations = new Unique();
+        BiConsumer<Place, PodIdentityAssociation> checkAssociation = (item, association) -> {
+            associations.claim(item.at("serviceAccountName"), association.qualifiedName());
+            claimRole(roleNames, item.at("roleName"), association.roleName());
+            association(item, association);
+        };
+        place.each("podIdentityAssociations", iam.podIdentityAssociations(), checkAssociation);
+        root.each(
+                "addons",
+                cluster.addons(),
+                (item, addon) ->
+                        item.each("podIdentityAssociations", addon.podIdentityAssociations(), checkAssociation));
+        needAgent(root, cluster, !iam.podIdentityAssociations().isEmpty(), "iam.podIdentityAssociations");
+    }
+
+    /** A limited run may find the agent on the cluster, so only a whole file has to list it. */
+    static void needAgent(Place place, ClusterConfig cluster, boolean needed, String field) {
+        boolean present = cluster.autoModeConfig().enabled()
+                || cluster.addons().stream().anyMatch(addon -> addon.name().equals(AGENT));
+        place.refuseIf(
+                needed && !present && place.findings().purpose().whole(), field, "needs " + AGENT + " in addons");
+    }
+
+    private static void claimRole(Unique names, Place place, @Nullable String name) {
+        // IAM does not tell role names apart by case.
+        names.claim(place, name == null ? null : name.toLowerCase(Locale.ROOT));
+    }
+
+    private static void serviceAccount(Place place, ServiceAccount account) {
+        LabelRules.checkLabels(place.at("metadata.labels"), account.metadata().labels());
+        LabelRules.checkAnnotations(
+                place.at("metadata.annotations"), account.metadata().annotations());
+        TagRules.check(place.at("tags"), account.tags());
+        PolicyRules.check(
+                place, "attachPolicy", account.attachPolicy(), "attachPolicyARNs", account.attachPolicyARNs());
+        if (place.given("attachRoleARN")) {
+            String message = "cannot be set together with attachRoleARN, which makes no role";
+            place.forbid(
+                    message,
+                    "attachPolicyARNs",
+                    "attachPolicy",
+                    "roleName",
+                    "permissionsBoundary",
+                    "subjectPattern",
+                    "tags");
+            place.refuseIf(account.wellKnownPolicies().any(), "wellKnownPolicies", message);
+            place.refuseIf(account.roleOnly(), "roleOnly", message);
+        } else if (!place.given("attachPolicyARNs")
+                && !place.given("attachPolicy")
+                && !account.wellKnownPolicies().any()) {
+            place.refuse("needs attachPolicyARNs, attachPolicy, wellKnownPolicies or attachRoleARN");
+        }
+    }
+
+    private static void association(Place place, PodIdentityAssociation association) {
+        TagRules.check(place.at("tags"), association.tags());
+        PolicyRules.check(
+                place,
+                "permissionPolicy",
+                association.permissionPolicy(),
+                "permissionPolicyARNs",
+                association.permissionPolicyARNs());
+        place.refuseIf(
+                place.given("permissionPolicyName") && !place.given("permissionPolicy"),
+                "permissionPolicyName",
+                "needs a permissionPolicy");
+        String policy = association.policy();
+        place.refuseIf(
+                policy != null && !Parsed.of(policy).json(), "policy", "must be an IAM policy document as JSON text");
+        if (place.given("roleARN")) {
+            String message = "cannot be set together with roleARN, which makes no role";
+            place.forbid(message, "permissionPolicyARNs", "permissionPolicy", "roleName", "permissionsBoundaryARN");
+            place.refuseIf(association.wellKnownPolicies().any(), "wellKnownPolicies", message);
+        } else if (!place.given("permissionPolicyARNs")
+                && !place.given("permissionPolicy")
+                && !place.given("targetRoleARN")
+                && !association.wellKnownPolicies().any()) {
+            place.refuse("needs roleARN, permissionPolicyARNs, permissionPolicy or wellKnownPolicies");
+        }
+    }
+}

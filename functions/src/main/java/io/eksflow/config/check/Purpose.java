@@ -1,0 +1,67 @@
+package io.eksflow.config.check;
+
+import io.eksflow.config.Scope;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What a config is being read for, which decides how much of it must be right. */
+public record Purpose(Action action, Set<Scope> only) {
+    private static final List<String> ALWAYS_READ =
+            List.of("apiVersion", "kind", "metadata.name", "metadata.region", "metadata.version", "metadata.tags");
+    private static final Pattern INDEX = Pattern.compile("\\[[0-9]+]");
+
+    public enum Action {
+        VALIDATE,
+        APPLY,
+        DELETE
+    }
+
+    public boolean whole() {
+        return only.isEmpty();
+    }
+
+    boolean wholeDelete() {
+        return whole() && action == Action.DELETE;
+    }
+
+    boolean covers(Scope scope) {
+        return whole() || only.contains(scope);
+    }
+
+    /** Whether any step of this run looks at the field. */
+    boolean reads(String path) {
+        if (whole() && action != Action.DELETE) {
+            return true;
+        }
+        String field = INDEX.matcher(path).replaceAll("") + ".";
+        return Stream.concat(ALWAYS_READ.stream(), only.stream().flatMap(Purpose::fieldsOf))
+                .filter(read ->
+                        action != Action.DELETE || !(read.equals("metadata.version") || read.equals("metadata.tags")))
+                .anyMatch(read -> field.startsWith(read + ".") || (read + ".").startsWith(field));
+    }
+
+    private static Stream<String> fieldsOf(Scope scope) {
+        return switch (scope) {
+            case ADDRESSES -> Stream.of("addresses");
+            case OUTPOSTS -> ofGroups("name", "outpostARN");
+            case UPDATE_CONFIG -> ofGroups("name", "updateConfig");
+            case TARGET_GROUPS -> Stream.concat(Stream.of("targetGroups"), ofGroups("name", "targetGroupARNs"));
+            case NODEGROUPS -> Stream.of("nodeGroups", "managedNodeGroups", "vpc.id", "vpc.subnets");
+            case IDENTITY ->
+                Stream.of(
+                        "accessConfig",
+                        "iam.withOIDC",
+                        "iam.serviceAccounts",
+                        "iam.podIdentityAssociations",
+                        "iamIdentityMappings",
+                        "identityProviders");
+            case ADDONS -> Stream.of("addons", "addonsConfig");
+        };
+    }
+
+    private static Stream<String> ofGroups(String... fields) {
+        return Stream.of(fields).flatMap(field -> Stream.of("nodeGroups." + field, "managedNodeGroups." + field));
+    }
+}

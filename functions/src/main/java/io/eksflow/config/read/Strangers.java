@@ -1,0 +1,80 @@
+package io.eksflow.config.read;
+
+import io.eksflow.config.ClusterExtras;
+import io.eksflow.config.Problem;
+import io.eksflow.config.check.Findings;
+import io.eksflow.config.field.ManagedOnly;
+import io.eksflow.config.read.Shape.Field;
+import io.eksflow.config.syntax.Value;
+import io.eksflow.config.syntax.Value.Entry;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Explains a key that its block does not take: a typo, or an eksctl field that is not supported. */
+final class Strangers {
+    private static final Map<String, String> ADVICE = Map.of(
+            "iamIdentityMappings", "; use accessConfig.accessEntries",
+            "outpost", "; only nodes can be on an Outpost, through nodeGroups[].outpostARN",
+            "containerRuntime", "; every supported image runs containerd",
+            "targetGroupARNs", "; for a managed group, use targetGroups in a ClusterExtras document",
+            "instancesDistribution", "; for a managed group, use instanceTypes and spot",
+            "instanceTypes", "; for a self-managed group, use instancesDistribution",
+            "spot", "; for a self-managed group, use instancesDistribution");
+
+    private Strangers() {}
+
+    /** Reports the key, and returns the field that was probably meant. */
+    static Optional<String> report(Shape shape, String name, Entry entry, String path, Findings findings) {
+        if (shape.unsupported().contains(name)) {
+            boolean alreadySo = name.equals("containerRuntime")
+                    && entry.value() instanceof Value.Scalar scalar
+                    && scalar.text().equals("containerd");
+            if (!alreadySo && !asksForNothing(entry.value())) {
+                findings.invalid(path, "not supported yet" + ADVICE.getOrDefault(name, ""));
+            }
+            return Optional.empty();
+        }
+        Optional<String> meant =
+                Spelling.closest(name, Stream.concat(shape.fields().keySet().stream(), shape.unsupported().stream()));
+        String hint = meant.or(() -> deeper(shape, name))
+                .map(field -> ", did you mean " + field + "?")
+                .orElse("");
+        if (name.equals(path) && Shape.of(ClusterExtras.class).fields().containsKey(name)) {
+            hint = "; it belongs in a second document, of kind ClusterExtras";
+        }
+        findings.misspelt(new Problem(path, entry.line(), "unknown field" + hint));
+        return meant;
+    }
+
+    static void reportOtherKind(Field field, Value value, String path, Findings findings) {
+        if (!asksForNothing(value)) {
+            findings.invalid(
+                    path,
+                    "applies only to "
+                            + (field.has(ManagedOnly.class) ? "managedNodeGroups" : "nodeGroups (self-managed)")
+                            + ADVICE.getOrDefault(field.name(), ""));
+        }
+    }
+
+    /** eksctl's dry run writes out fields that are off, and leaving those off applies them. */
+    private static boolean asksForNothing(Value value) {
+        if (value instanceof Value.Scalar scalar) {
+            return scalar.nullLike()
+                    || scalar.text().isEmpty()
+                    || scalar.asBoolean().equals(Optional.of(false));
+        }
+        return value instanceof Value.Sequence sequence
+                ? sequence.items().isEmpty()
+                : ((Value.Mapping) value).entries().isEmpty();
+    }
+
+    /** A field of that very name one level down, as when a line has lost its indentation. */
+    private static Optional<String> deeper(Shape shape, String name) {
+        return shape.fields().values().stream()
+                .filter(field -> field.component().getType().isRecord()
+                        && Shape.of(field.leafType()).fields().containsKey(name))
+                .map(field -> field.name() + "." + name)
+                .findFirst();
+    }
+}
