@@ -1,0 +1,77 @@
+package io.eksflow.sandbox.ec2;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of the instance type catalogue. */
+public record InstanceType(
+        String name,
+        String architecture,
+        int vcpus,
+        long memoryMib,
+        boolean currentGeneration,
+        boolean nitro,
+        @Nullable Accelerator accelerator) {
+
+    /** GPUs, or Neuron devices when the maker is "AWS". */
+    public record Accelerator(String maker, String model, int memoryMib, int count) {}
+
+    private static final Map<String, InstanceType> CATALOGUE = load();
+
+    public static Optional<InstanceType> named(String name) {
+        return Optional.ofNullable(CATALOGUE.get(name));
+    }
+
+    static Collection<InstanceType> all() {
+        return CATALOGUE.values();
+    }
+
+    private static Map<String, InstanceType> load() {
+        try (var in = Objects.requireNonNull(InstanceType.class.getResourceAsStream("instance-families.txt"))) {
+            var types = new LinkedHashMap<String, InstanceType>();
+            new String(in.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .filter(line -> !line.startsWith("#"))
+                    .map(line -> line.split(" ", -1))
+                    .flatMap(family -> Arrays.stream(family).skip(5).map(size -> parse(family, size.split("/", -1))))
+                    .forEach(type -> types.put(type.name(), type));
+            return types;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static InstanceType parse(String[] family, String[] size) {
+        int vcpus = size.length > 1 ? Integer.parseInt(size[1]) : usualVcpus(size[0]);
+        double gib = size.length > 2 ? Double.parseDouble(size[2]) : vcpus * Double.parseDouble(family[3]);
+        var device = family[4].replace('_', ' ').split(":", -1);
+        int count = size.length > 3 ? Integer.parseInt(size[3]) : 1;
+        var accelerator =
+                device.length == 1 ? null : new Accelerator(device[0], device[1], Integer.parseInt(device[2]), count);
+        return new InstanceType(
+                family[0] + "." + size[0],
+                family[1],
+                vcpus,
+                Math.round(gib * 1024),
+                !family[2].startsWith("previous"),
+                family[2].endsWith("nitro"),
+                accelerator);
+    }
+
+    private static int usualVcpus(String size) {
+        return switch (size) {
+            case "medium" -> 1;
+            case "large" -> 2;
+            case "xlarge" -> 4;
+            default -> 4 * Integer.parseInt(size.replace("xlarge", ""));
+        };
+    }
+}

@@ -1,0 +1,114 @@
+package io.eksflow.sandbox.ec2;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Instances, and which types can run where. */
+public final class Instances {
+    /** What decides whether an instance can start. */
+    public record Launch(
+            String subnetId,
+            String type,
+            String imageId,
+            List<String> groupIds,
+            @Nullable String keyName,
+            Map<String, String> tags) {}
+
+    private final Ec2 ec2;
+    private final Ec2State state;
+
+    Instances(Ec2 ec2) {
+        this.ec2 = ec2;
+        state = ec2.state;
+    }
+
+    public Instance get(String id) {
+        return Ec2Errors.existing(state.instances, id);
+    }
+
+    /** The oldest zone of us-east-1 has no Nitro hardware, and Neuron types are missing from each region's last zone. */
+    public boolean offered(InstanceType type, Zone zone) {
+        boolean last = zone.equals(ec2.zones().get(ec2.zones().size() - 1));
+        return !state.withdrawnTypes.getOrDefault(zone.name(), Set.of()).contains(type.name())
+                && !(type.nitro() && zone.id().equals("use1-az3"))
+                && !(last
+                        && type.accelerator() != null
+                        && type.accelerator().maker().equals("AWS"));
+    }
+
+    /** Throws what RunInstances would. */
+    public void check(Launch launch) {
+        var subnet = ec2.networks().subnet(launch.subnetId());
+        var type = InstanceType.named(launch.type())
+                .orElseThrow(() -> Ec2Errors.invalid("Invalid value '" + launch.type() + "' for InstanceType."));
+        boolean available = subnet.outpostArn() == null
+                ? offered(type, ec2.zone(subnet.zone()))
+                : ec2.outposts
+                        .find(subnet.outpostArn())
+                        .orElseThrow()
+                        .instanceTypes()
+                        .contains(type.name());
+        if (!available) {
+            throw Ec2Errors.error(
+                    "Unsupported",
+                    "Your requested instance type (" + type.name()
+                            + ") is not supported in your requested Availability Zone (" + subnet.zone() + ").");
+        }
+        var image = ec2.images().get(launch.imageId());
+        if (!ec2.images().assumed(image.id()) && !image.architecture().equals(type.architecture())) {
+            throw Ec2Errors.invalid("The architecture '" + type.architecture()
+                    + "' of the specified instance type does not match the architecture '" + image.architecture()
+                    + "' of the specified AMI.");
+        }
+        if (launch.keyName() != null) {
+            keyPair(launch.keyName());
+        }
+        ec2.interfaces().checkGroups(subnet, launch.groupIds());
+        Tags.checked(launch.tags());
+    }
+
+    public Instance launch(Launch launch) {
+        check(launch);
+        var id = ec2.newId("i");
+        var primary = ec2.interfaces().create(launch.subnetId(), launch.groupIds(), "", id, Map.of());
+        var region = ec2.kernel.identity().region();
+        var dnsName = "ip-" + primary.privateIp().replace('.', '-')
+                + (region.equals("us-east-1") ? ".ec2.internal" : "." + region + ".compute.internal");
+        var instance = new Instance(
+                id,
+                launch.type(),
+                launch.imageId(),
+                launch.subnetId(),
+                primary.id(),
+                primary.privateIp(),
+                dnsName,
+                ec2.kernel.now(),
+                Tags.checked(launch.tags()));
+        state.instances.put(id, instance);
+        return instance;
+    }
+
+    public void terminate(String id) {
+        ec2.interfaces().removeAttachedTo(id);
+        state.instances.remove(id);
+    }
+
+    /** A key that nobody made is assumed to exist unless it is marked missing. */
+    public KeyPair keyPair(String name) {
+        return findKeyPair(name).orElseGet(() -> {
+            if (state.missing.contains(name)) {
+                throw Ec2Errors.notFound("InvalidKeyPair", "key pair", name);
+            }
+            return new KeyPair("key-%017x".formatted(name.hashCode()), name, Map.of());
+        });
+    }
+
+    Optional<KeyPair> findKeyPair(String name) {
+        return state.keyPairs.values().stream()
+                .filter(key -> key.name().equals(name))
+                .findFirst();
+    }
+}
