@@ -27,6 +27,13 @@ public record Deployment(
     /** The environment variable that holds this record as JSON. */
     public static final String VARIABLE = "EKSFLOW_DEPLOYMENT";
 
+    public static final String DEFAULT_NAME = "eksflow";
+
+    /** The SSM parameter that holds this record as JSON, by which the CLI finds a deployment. */
+    public static String parameterName(String name) {
+        return "/eksflow/" + name;
+    }
+
     public String arnOf(Workflow workflow) {
         return "arn:%s:states:%s:%s:stateMachine:%s".formatted(partition, region, account, workflow.nameIn(name));
     }

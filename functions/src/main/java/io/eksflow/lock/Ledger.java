@@ -1,0 +1,25 @@
+package io.eksflow.lock;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is remembered of a cluster's requests. It outlives the cluster.
+ *
+ * @param decidedFor the execution that last changed this record, so that a repeated invocation decides the same
+ * @param decision why that execution stopped, if it did
+ */
+record Ledger(
+        @Nullable Newest newest,
+        @Nullable Owner owner,
+        @Nullable String decidedFor,
+        Admission.@Nullable Decision decision) {
+    static final Ledger EMPTY = new Ledger(null, null, null, null);
+
+    /** The newest request that was started. */
+    record Newest(Instant requestedAt, String runName) {}
+
+    /** @param logicalIds more than one while a resource is being renamed */
+    record Owner(String stackId, List<String> logicalIds) {}
+}

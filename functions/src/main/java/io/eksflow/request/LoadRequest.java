@@ -1,0 +1,145 @@
+package io.eksflow.request;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.config.ConfigFile;
+import io.eksflow.config.ConfigReader;
+import io.eksflow.config.Problem;
+import io.eksflow.config.ReadResult;
+import io.eksflow.config.Scope;
+import io.eksflow.run.Execution;
+import io.eksflow.run.Poll;
+import io.eksflow.run.Run;
+import io.eksflow.run.RunRecords;
+import io.eksflow.run.Status;
+import io.eksflow.run.Verdict;
+import io.eksflow.runtime.AwsErrors;
+import io.eksflow.runtime.Handler;
+import io.eksflow.runtime.Json;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.TryAgain;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and validates the request, and stores it for the later states. A bad one ends the run with every problem. */
+public final class LoadRequest implements Handler<LoadRequest.Input, LoadRequest.Output> {
+    public record Input(JsonNode request, Execution execution) {}
+
+    /** @param run absent when the request is refused */
+    public record Output(@Nullable Run run, Poll step) {}
+
+    private final Platform platform;
+
+    public LoadRequest(Platform platform) {
+        this.platform = platform;
+    }
+
+    @Override
+    public Class<Input> inputType() {
+        return Input.class;
+    }
+
+    @Override
+    public Output handle(Input input) {
+        Execution execution = input.execution();
+        List<Problem> problems = new ArrayList<>();
+        RequestParser.Parsed parsed = RequestParser.parse(resolve(input, problems));
+        Request request = parsed.request();
+        if (problems.isEmpty()) {
+            problems.addAll(parsed.problems());
+        }
+        problems.addAll(DeploymentRules.checkEnvelope(request, platform.deployment(), execution.startedAt()));
+        Optional<ReadResult> read = readConfig(request, problems);
+        List<String> warnings = read.stream()
+                .flatMap(result -> result.warnings().stream())
+                .map(Problem::describe)
+                .toList();
+        var records = new RunRecords(platform.bucket(), execution.name());
+        String cluster = null;
+        if (read.orElse(null) instanceof ReadResult.Refused refused) {
+            cluster = refused.clusterName();
+            problems.addAll(refused.problems());
+        } else if (read.orElse(null) instanceof ReadResult.Accepted accepted) {
+            cluster = accepted.file().cluster().name();
+            problems.addAll(DeploymentRules.checkFile(request, accepted.file(), platform.deployment()));
+            if (problems.isEmpty()) {
+                store(records, request, accepted.file(), warnings, execution);
+                platform.log()
+                        .info(
+                                cluster,
+                                execution.name(),
+                                "accepted a request to "
+                                        + Json.tree(request.action()).asText());
+                return new Output(Run.of(execution, cluster, request.action()), Poll.DONE);
+            }
+        }
+        records.put(new Verdict(Status.REFUSED, request.action(), cluster, problems, warnings));
+        return new Output(null, Poll.STOP);
+    }
+
+    /** The request as its sender wrote it. */
+    private JsonNode resolve(Input input, List<Problem> problems) {
+        JsonNode given = input.request();
+        if (given.size() == 1 && given.has(Request.STORED_AT)) {
+            return new Uploads(platform)
+                    .read(Request.STORED_AT, given.get(Request.STORED_AT).asText(), problems)
+                    .map(text -> reread(text, problems))
+                    .orElse(given);
+        }
+        if (!given.has("trigger")
+                && RequestParser.enveloped(given).path("config").isObject()) {
+            // Step Functions keeps only one of two equal keys when it parses the input, but stores the input as it
+            // came.
+            return AwsErrors.ifFound(() -> platform.aws()
+                            .stepFunctions()
+                            .describeExecution(
+                                    r -> r.executionArn(input.execution().arn())))
+                    .map(execution -> reread(execution.input(), problems))
+                    .orElseThrow(() -> new TryAgain("Step Functions does not show this execution yet"));
+        }
+        return given;
+    }
+
+    private static JsonNode reread(String text, List<Problem> problems) {
+        LenientJson json = LenientJson.parse(text.getBytes(StandardCharsets.UTF_8));
+        problems.addAll(json.problems());
+        return json.tree();
+    }
+
+    private Optional<ReadResult> readConfig(Request request, List<Problem> problems) {
+        Set<Scope> only = Set.copyOf(request.options().only());
+        ConfigReader reader =
+                request.intent() == Action.DELETE ? ConfigReader.forDelete(only) : ConfigReader.forApply(only);
+        return Optional.ofNullable(request.config())
+                .or(() -> Optional.ofNullable(request.configUri())
+                        .flatMap(uri -> new Uploads(platform).read("configUri", uri, problems))
+                        .map(Json::tree))
+                .map(config -> reader.read(config, request.extras()));
+    }
+
+    private static void store(
+            RunRecords records, Request request, ConfigFile file, List<String> warnings, Execution execution) {
+        Trigger.Resource resource =
+                request.trigger() == null ? null : request.trigger().resource();
+        Instant requestedAt = Optional.ofNullable(request.requestedAt())
+                .filter(execution.startedAt()::isAfter)
+                .orElse(execution.startedAt());
+        records.put(new Submission(
+                request.action(),
+                request.intent(),
+                request.options(),
+                file,
+                resource != null && resource.rollback(),
+                warnings));
+        records.put(new Provenance(
+                request.requestId(),
+                requestedAt,
+                request.requestedBy(),
+                resource,
+                request.options().only().isEmpty()));
+    }
+}
