@@ -99,7 +99,7 @@ final class Admission {
     }
 
     private Ledger start(Ledger.@Nullable Owner owner) {
-        Ledger.Newest newest = ledger.newest();
+        NewestRun newest = ledger.newest();
         if (newest != null && isOlderThan(newest.requestedAt())) {
             return stop(
                     Decision.refuse(
@@ -108,7 +108,7 @@ final class Admission {
                     ledger.owner());
         }
         return new Ledger(
-                new Ledger.Newest(request.requestedAt(), run.name()),
+                new NewestRun(request.requestedAt(), run.name()),
                 owner,
                 run.execution().arn(),
                 null);

@@ -47,7 +47,7 @@ final class Gate {
     }
 
     private Ledger record(Run run, Provenance request) {
-        String key = Keys.cluster(run.cluster(), "ledger");
+        String key = Ledger.keyFor(run.cluster());
         Optional<Bucket.Versioned<Ledger>> stored = bucket.getVersioned(key, Ledger.class);
         Ledger ledger = stored.map(Bucket.Versioned::value).orElse(Ledger.EMPTY);
         if (run.execution().arn().equals(ledger.decidedFor())) {

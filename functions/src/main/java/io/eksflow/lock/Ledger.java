@@ -1,6 +1,6 @@
 package io.eksflow.lock;
 
-import java.time.Instant;
+import io.eksflow.runtime.Keys;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,14 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param decision why that execution stopped, if it did
  */
 record Ledger(
-        @Nullable Newest newest,
+        @Nullable NewestRun newest,
         @Nullable Owner owner,
         @Nullable String decidedFor,
         Admission.@Nullable Decision decision) {
     static final Ledger EMPTY = new Ledger(null, null, null, null);
 
-    /** The newest request that was started. */
-    record Newest(Instant requestedAt, String runName) {}
+    static String keyFor(String cluster) {
+        return Keys.cluster(cluster, "ledger");
+    }
 
     /** @param logicalIds more than one while a resource is being renamed */
     record Owner(String stackId, List<String> logicalIds) {}

@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 /** Every state machine. Its definition is the resource {@code statemachine/<slug>.asl.json}. */
 public enum Workflow {
     MAIN,
+    WATCHDOG,
+    CLOSE,
     EACH,
     REMOVE,
     ADDRESS,

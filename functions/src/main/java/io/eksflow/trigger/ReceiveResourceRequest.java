@@ -1,0 +1,72 @@
+package io.eksflow.trigger;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.request.Trigger;
+import io.eksflow.run.Poll;
+import io.eksflow.runtime.AwsErrors;
+import io.eksflow.runtime.Bucket;
+import io.eksflow.runtime.Handler;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.Workflow;
+import java.time.Duration;
+import java.util.List;
+
+/** The service token of {@code Custom::EksflowCluster}. It starts the run, and before that the watchdog that will answer. */
+public final class ReceiveResourceRequest implements Handler<JsonNode, String> {
+    /** Lambda's two retries of a failed invocation are over within this time. */
+    private static final Duration RETRIES = Duration.ofMinutes(7);
+
+    private final Platform platform;
+
+    public ReceiveResourceRequest(Platform platform) {
+        this.platform = platform;
+    }
+
+    @Override
+    public Class<JsonNode> inputType() {
+        return JsonNode.class;
+    }
+
+    /** Returns the name of the request's executions. */
+    @Override
+    public String handle(JsonNode input) {
+        var event = new ResourceEvent(input);
+        Ticket ticket = event.ticket(platform.clock().instant());
+        var responder = new Responder(platform);
+        if (responder.canAnswer(ticket)) {
+            try {
+                start(event, ticket);
+            } catch (RuntimeException e) {
+                if (event.timeout().compareTo(RETRIES) > 0) {
+                    throw e;
+                }
+                responder.send(
+                        ticket, Answer.failure("eksflow could not start the request: " + e.getMessage() + ".", null));
+            }
+        }
+        return ticket.name();
+    }
+
+    private void start(ResourceEvent event, Ticket ticket) {
+        Bucket bucket = platform.bucket();
+        if (!bucket.putIfAbsent(Ticket.keyFor(ticket.name()), ticket)
+                && Ticket.findOpen(bucket, ticket.name()).isEmpty()) {
+            return;
+        }
+        var executions = new Executions(platform);
+        executions.start(Workflow.WATCHDOG, ticket.name(), new WatchRun.Input(ticket.name(), Poll.DONE));
+        executions.submit(ticket.name(), event.request(platform.deployment().region(), isRollback(event)));
+    }
+
+    /** A rollback looks like any other update, except in its stack's status. */
+    private boolean isRollback(ResourceEvent event) {
+        return event.operation() == Trigger.Operation.UPDATE
+                && AwsErrors.ifFound(() -> platform.aws()
+                                .cloudFormation()
+                                .describeStacks(r -> r.stackName(event.stackId()))
+                                .stacks())
+                        .stream()
+                        .flatMap(List::stream)
+                        .anyMatch(stack -> stack.stackStatusAsString().contains("ROLLBACK"));
+    }
+}
