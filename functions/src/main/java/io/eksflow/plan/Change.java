@@ -38,6 +38,15 @@ public record Change(
     /** Null on either side means "not set". */
     public record Field(
             String path, @Nullable String from, @Nullable String to) {
+        /** A field for each key whose value differs between two maps. */
+        public static List<Field> between(String path, Map<String, String> from, Map<String, String> to) {
+            return Stream.concat(from.keySet().stream(), to.keySet().stream())
+                    .distinct()
+                    .sorted()
+                    .flatMap(key -> ifDifferent(path + "." + key, from.get(key), to.get(key)).stream())
+                    .toList();
+        }
+
         /** A field for the two values if they differ, and none if they are equal. */
         public static Optional<Field> ifDifferent(String path, @Nullable Object from, @Nullable Object to) {
             return Objects.equals(from, to)

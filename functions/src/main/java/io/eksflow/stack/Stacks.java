@@ -12,8 +12,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.cloudformation.model.Capability;
 import software.amazon.awssdk.services.cloudformation.model.StackEvent;
+import software.amazon.awssdk.services.cloudformation.model.StackResource;
 import software.amazon.awssdk.services.cloudformation.model.Tag;
 
 /** CloudFormation, in our terms. */
@@ -63,16 +67,13 @@ public final class Stacks {
 
     /** Empty if the stack has no such resource, or has not made it. */
     public Optional<String> physicalId(String stackNameOrId, String logicalId) {
-        return platform
-                .aws()
-                .cloudFormation()
-                .describeStackResources(r -> r.stackName(stackNameOrId).logicalResourceId(logicalId))
-                .stackResources()
-                .stream()
-                .filter(resource -> !resource.resourceStatusAsString().equals("DELETE_COMPLETE"))
-                .map(resource -> resource.physicalResourceId())
-                .filter(id -> id != null && !id.isEmpty())
-                .findFirst();
+        return physicalIds(stackNameOrId, logicalId, resource -> true).findFirst();
+    }
+
+    public List<String> physicalIdsOfType(String stackNameOrId, String type) {
+        return physicalIds(
+                        stackNameOrId, null, resource -> resource.resourceType().equals(type))
+                .toList();
     }
 
     /** The first resource that failed in the stack's latest operation, with AWS's reason. */
@@ -138,6 +139,19 @@ public final class Stacks {
                 .cloudFormation()
                 .deleteStack(r ->
                         r.stackName(stack.id()).roleARN(platform.deployment().serviceRoleArn()));
+    }
+
+    private Stream<String> physicalIds(String stack, @Nullable String logicalId, Predicate<StackResource> wanted) {
+        return AwsErrors.ifFound(() -> platform.aws()
+                        .cloudFormation()
+                        .describeStackResources(r -> r.stackName(stack).logicalResourceId(logicalId))
+                        .stackResources())
+                .orElse(List.of())
+                .stream()
+                .filter(wanted)
+                .filter(resource -> !resource.resourceStatusAsString().equals("DELETE_COMPLETE"))
+                .map(StackResource::physicalResourceId)
+                .filter(id -> id != null && !id.isEmpty());
     }
 
     private static List<Tag> tagsOf(StackSpec spec) {

@@ -27,10 +27,16 @@ public final class Tags {
 
     private Tags() {}
 
-    /** What every stack of ours carries, over the user's own tags. */
-    public static SortedMap<String, String> forStack(String cluster, Map<String, String> userTags) {
+    /** The user's tags with ours, for a thing made by an API call. */
+    public static SortedMap<String, String> owned(String cluster, Map<String, String> userTags) {
         SortedMap<String, String> tags = new TreeMap<>(userTags);
         tags.put(OWNER, cluster);
+        return tags;
+    }
+
+    /** What every stack of ours carries, over the user's own tags. */
+    public static SortedMap<String, String> forStack(String cluster, Map<String, String> userTags) {
+        SortedMap<String, String> tags = owned(cluster, userTags);
         tags.put(CLUSTER_NAME, cluster);
         tags.put(OLD_CLUSTER_NAME, cluster);
         tags.put(EKSCTL_VERSION, EKSCTL_RELEASE);

@@ -7,14 +7,16 @@ import io.eksflow.runtime.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** How one template's resources differ from another's. */
 public final class TemplateDiff {
     private static final int LONGEST_VALUE = 200;
+    private static final int DIFFERENCES_NAMED = 3;
 
     /**
      * @param path inside the resource, such as {@code LaunchTemplateData.ImageId}; empty when the whole resource comes or goes
@@ -71,11 +73,23 @@ public final class TemplateDiff {
 
     /** The lines of a plan for a stack's tags. */
     public static List<Change.Field> ofTags(Map<String, String> live, Map<String, String> desired) {
-        return Stream.concat(live.keySet().stream(), desired.keySet().stream())
-                .distinct()
-                .sorted()
-                .flatMap(key -> Change.Field.ifDifferent("tags." + key, live.get(key), desired.get(key)).stream())
-                .toList();
+        return Change.Field.between("tags", live, desired);
+    }
+
+    /** The first few differences, for a sentence. */
+    public static String describe(List<Difference> differences) {
+        String first = differences.stream()
+                .limit(DIFFERENCES_NAMED)
+                .map(Difference::asField)
+                .map(field -> "%s (%s to %s)"
+                        .formatted(
+                                field.path(),
+                                Objects.requireNonNullElse(field.from(), "none"),
+                                Objects.requireNonNullElse(field.to(), "none")))
+                .collect(Collectors.joining(", "));
+        return differences.size() > DIFFERENCES_NAMED
+                ? first + " and " + (differences.size() - DIFFERENCES_NAMED) + " more"
+                : first;
     }
 
     private static void compareFields(Difference at, JsonNode from, JsonNode to, List<Difference> differences) {

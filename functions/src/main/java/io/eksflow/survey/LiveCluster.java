@@ -1,5 +1,6 @@
 package io.eksflow.survey;
 
+import io.eksflow.config.Vpc;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +27,19 @@ public record LiveCluster(
         boolean autoMode) {
 
     public record Endpoints(boolean publicAccess, boolean privateAccess, List<String> publicCidrs) {
+        private static final String EVERYWHERE = "0.0.0.0/0";
+
+        /** The endpoints that a file asks for. */
+        public static Endpoints of(Vpc vpc) {
+            return new Endpoints(
+                    vpc.clusterEndpoints().publicAccess(),
+                    vpc.clusterEndpoints().privateAccess(),
+                    vpc.publicAccessCIDRs().isEmpty() ? List.of(EVERYWHERE) : vpc.publicAccessCIDRs());
+        }
+
         /** Functions run outside the VPC and have no fixed address. */
         public boolean openToFunctions() {
-            return publicAccess && (publicCidrs.isEmpty() || publicCidrs.contains("0.0.0.0/0"));
+            return publicAccess && (publicCidrs.isEmpty() || publicCidrs.contains(EVERYWHERE));
         }
     }
 
