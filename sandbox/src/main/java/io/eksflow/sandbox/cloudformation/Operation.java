@@ -38,6 +38,9 @@ public interface Operation {
 
     void attribute(String name, List<String> values);
 
+    /** Refreshes an attribute of another resource of this stack, which this operation has changed. */
+    void attributeOf(String physicalId, String name, List<String> values);
+
     /** How long this verb usually takes for this resource type. */
     Duration usualTime();
 

@@ -28,6 +28,15 @@ public record Properties(String path, JsonNode json) {
         return Optional.ofNullable(json.get(name)).map(value -> scalar(name, value));
     }
 
+    /** The text of the single property that is set among these. */
+    public String oneOf(String... names) {
+        var present = Stream.of(names).filter(this::has).toList();
+        if (present.size() != 1) {
+            throw new InvalidProperties("Exactly one of " + List.of(names) + " must be specified and not empty");
+        }
+        return text(present.get(0));
+    }
+
     public int integer(String name) {
         return optionalInteger(name).orElseThrow(() -> missing(name));
     }

@@ -25,7 +25,7 @@ record Template(JsonNode json, Map<String, Resource> resources) {
             "Type", "Properties", "DependsOn", "Metadata", "DeletionPolicy", "UpdateReplacePolicy", "UpdatePolicy");
 
     private static final int MAX_RESOURCES = 500;
-    private static final int MAX_OUTPUTS = 200;
+    static final int MAX_OUTPUTS = 200;
 
     /** One entry of Resources; {@code needs} holds DependsOn and every reference. */
     record Resource(String type, JsonNode definition, Set<String> needs) {

@@ -1,5 +1,7 @@
 package io.eksflow.sandbox.ec2;
 
+import io.eksflow.sandbox.cloudformation.ResourceProvider;
+import io.eksflow.sandbox.kernel.Calls;
 import io.eksflow.sandbox.kernel.Kernel;
 import io.eksflow.sandbox.outposts.Outposts;
 import io.eksflow.sandbox.quotas.Quota;
@@ -8,6 +10,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import software.amazon.awssdk.services.ec2.Ec2Client;
 
 /** EC2 in one region. Its parts can be called directly, without time passing, and throw EC2's own errors. */
 public final class Ec2 {
@@ -25,6 +29,21 @@ public final class Ec2 {
         this.state = state;
         zones = Zone.of(kernel.identity().region());
         staleAddresses = new StaleAddresses(kernel);
+    }
+
+    public Ec2Client client(Calls calls) {
+        return new SandboxEc2Client(this, calls);
+    }
+
+    public List<ResourceProvider> providers() {
+        return Stream.of(
+                        new NetworkProviders(this).all(),
+                        new RoutingProviders(this).all(),
+                        new SecurityGroupProviders(this).all(),
+                        new MachineProviders(this).all(),
+                        List.of(new EndpointProvider(this).provider()))
+                .flatMap(List::stream)
+                .toList();
     }
 
     public Ec2State state() {

@@ -30,6 +30,18 @@ public record InstanceType(
         return Optional.ofNullable(CATALOGUE.get(name));
     }
 
+    boolean bareMetal() {
+        return name.endsWith(".metal");
+    }
+
+    boolean burstable() {
+        return name.matches("t\\d.*");
+    }
+
+    boolean efa() {
+        return name.matches("(c5n|g4dn|g5|g6e?|p3dn|p4d|p5|trn1)\\.(8|9|\\d\\d)xlarge");
+    }
+
     static Collection<InstanceType> all() {
         return CATALOGUE.values();
     }

@@ -1,7 +1,9 @@
 package io.eksflow.sandbox.iam;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.sandbox.cloudformation.ResourceProvider;
 import io.eksflow.sandbox.kernel.Behaviour;
+import io.eksflow.sandbox.kernel.Calls;
 import io.eksflow.sandbox.kernel.Json;
 import io.eksflow.sandbox.kernel.Kernel;
 import io.eksflow.sandbox.quotas.Quota;
@@ -16,6 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.iam.IamClient;
 
 /**
  * IAM's roles, policies and instance profiles. One that was never seen is assumed to exist, since users' files
@@ -36,6 +39,14 @@ public final class Iam {
         this.kernel = kernel;
         this.quotas = quotas;
         this.state = state;
+    }
+
+    public IamClient client(Calls calls) {
+        return new SandboxIamClient(this, calls);
+    }
+
+    public List<ResourceProvider> providers() {
+        return new IamProviders(this).all();
     }
 
     public IamState state() {
@@ -255,7 +266,7 @@ public final class Iam {
         return "AROA" + kernel.ids().upper(17);
     }
 
-    private static String nameOf(String nameOrArn) {
+    static String nameOf(String nameOrArn) {
         return nameOrArn.substring(nameOrArn.lastIndexOf('/') + 1);
     }
 

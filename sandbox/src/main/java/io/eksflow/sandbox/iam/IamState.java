@@ -20,7 +20,7 @@ public final class IamState {
             @Nullable String roleName) {}
 
     /** A customer managed policy. */
-    public record ManagedPolicy(String name, String arn, JsonNode document) {}
+    public record ManagedPolicy(String arn, JsonNode document) {}
 
     /** An OIDC provider, whose {@code url} has no scheme. */
     public record OidcProvider(

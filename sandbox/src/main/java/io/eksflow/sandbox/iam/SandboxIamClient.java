@@ -1,0 +1,170 @@
+package io.eksflow.sandbox.iam;
+
+import io.eksflow.sandbox.kernel.AwsErrors;
+import io.eksflow.sandbox.kernel.Calls;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import software.amazon.awssdk.services.iam.IamClient;
+import software.amazon.awssdk.services.iam.model.AttachedPolicy;
+import software.amazon.awssdk.services.iam.model.CreateOpenIdConnectProviderRequest;
+import software.amazon.awssdk.services.iam.model.CreateOpenIdConnectProviderResponse;
+import software.amazon.awssdk.services.iam.model.DeleteOpenIdConnectProviderRequest;
+import software.amazon.awssdk.services.iam.model.DeleteOpenIdConnectProviderResponse;
+import software.amazon.awssdk.services.iam.model.GetInstanceProfileRequest;
+import software.amazon.awssdk.services.iam.model.GetInstanceProfileResponse;
+import software.amazon.awssdk.services.iam.model.GetOpenIdConnectProviderRequest;
+import software.amazon.awssdk.services.iam.model.GetOpenIdConnectProviderResponse;
+import software.amazon.awssdk.services.iam.model.GetRoleRequest;
+import software.amazon.awssdk.services.iam.model.GetRoleResponse;
+import software.amazon.awssdk.services.iam.model.ListAttachedRolePoliciesRequest;
+import software.amazon.awssdk.services.iam.model.ListAttachedRolePoliciesResponse;
+import software.amazon.awssdk.services.iam.model.ListOpenIdConnectProvidersRequest;
+import software.amazon.awssdk.services.iam.model.ListOpenIdConnectProvidersResponse;
+import software.amazon.awssdk.services.iam.model.OpenIDConnectProviderListEntry;
+import software.amazon.awssdk.services.iam.model.Tag;
+
+final class SandboxIamClient implements IamClient {
+    private final Iam iam;
+    private final Calls calls;
+
+    SandboxIamClient(Iam iam, Calls calls) {
+        this.iam = iam;
+        this.calls = calls;
+    }
+
+    @Override
+    public GetRoleResponse getRole(GetRoleRequest request) {
+        return calls.read(
+                "iam:GetRole",
+                request,
+                () -> GetRoleResponse.builder()
+                        .role(view(iam.existingRole(request.roleName())))
+                        .build());
+    }
+
+    @Override
+    public GetInstanceProfileResponse getInstanceProfile(GetInstanceProfileRequest request) {
+        return calls.read("iam:GetInstanceProfile", request, () -> {
+            var name = IamErrors.requireName("instanceProfileName", request.instanceProfileName(), 128);
+            var profile = iam.instanceProfile(name)
+                    .orElseThrow(() -> IamErrors.noSuchEntity("Instance Profile " + name + " cannot be found."));
+            return GetInstanceProfileResponse.builder()
+                    .instanceProfile(view -> view.instanceProfileName(profile.name())
+                            .path(profile.path())
+                            .arn(profile.arn())
+                            .createDate(profile.createdAt())
+                            .roles(iam.roleOfProfile(name).map(SandboxIamClient::view).stream()
+                                    .toList()))
+                    .build();
+        });
+    }
+
+    @Override
+    public ListAttachedRolePoliciesResponse listAttachedRolePolicies(ListAttachedRolePoliciesRequest request) {
+        AwsErrors.onlyFields(request, "RoleName", "Marker", "MaxItems");
+        return calls.read("iam:ListAttachedRolePolicies", request, () -> {
+            var page = iam.kernel.page(
+                    List.copyOf(iam.existingRole(request.roleName()).attachedPolicies()),
+                    request.marker(),
+                    request.maxItems(),
+                    3);
+            return ListAttachedRolePoliciesResponse.builder()
+                    .attachedPolicies(page.items().stream()
+                            .map(arn -> AttachedPolicy.builder()
+                                    .policyArn(arn)
+                                    .policyName(Iam.nameOf(arn))
+                                    .build())
+                            .toList())
+                    .marker(page.nextToken())
+                    .isTruncated(page.nextToken() != null)
+                    .build();
+        });
+    }
+
+    @Override
+    public CreateOpenIdConnectProviderResponse createOpenIDConnectProvider(CreateOpenIdConnectProviderRequest request) {
+        return calls.write("iam:CreateOpenIDConnectProvider", request, () -> {
+            var tags = request.tags().stream().collect(Collectors.toMap(Tag::key, Tag::value, (one, other) -> {
+                throw IamErrors.invalidInput(
+                        "Duplicate tag keys found. Please note that Tag keys are case insensitive.");
+            }));
+            var provider =
+                    iam.oidcProviders().create(request.url(), request.clientIDList(), request.thumbprintList(), tags);
+            return CreateOpenIdConnectProviderResponse.builder()
+                    .openIDConnectProviderArn(provider.arn())
+                    .tags(tags(provider.tags()))
+                    .build();
+        });
+    }
+
+    @Override
+    public GetOpenIdConnectProviderResponse getOpenIDConnectProvider(GetOpenIdConnectProviderRequest request) {
+        return calls.read("iam:GetOpenIDConnectProvider", request, () -> {
+            var provider = iam.oidcProviders().get(request.openIDConnectProviderArn());
+            return GetOpenIdConnectProviderResponse.builder()
+                    .url(provider.url())
+                    .clientIDList(provider.clientIds())
+                    .thumbprintList(provider.thumbprints())
+                    .createDate(provider.createdAt())
+                    .tags(tags(provider.tags()))
+                    .build();
+        });
+    }
+
+    @Override
+    public ListOpenIdConnectProvidersResponse listOpenIDConnectProviders(ListOpenIdConnectProvidersRequest request) {
+        return calls.read(
+                "iam:ListOpenIDConnectProviders",
+                request,
+                () -> ListOpenIdConnectProvidersResponse.builder()
+                        .openIDConnectProviderList(iam.oidcProviders().all().stream()
+                                .map(provider -> OpenIDConnectProviderListEntry.builder()
+                                        .arn(provider.arn())
+                                        .build())
+                                .toList())
+                        .build());
+    }
+
+    @Override
+    public DeleteOpenIdConnectProviderResponse deleteOpenIDConnectProvider(DeleteOpenIdConnectProviderRequest request) {
+        return calls.write("iam:DeleteOpenIDConnectProvider", request, () -> {
+            iam.oidcProviders().delete(request.openIDConnectProviderArn());
+            return DeleteOpenIdConnectProviderResponse.builder().build();
+        });
+    }
+
+    /** IAM returns the trust policy URL-encoded, and the Java SDK leaves it so. */
+    private static software.amazon.awssdk.services.iam.model.Role view(Role role) {
+        var view = software.amazon.awssdk.services.iam.model.Role.builder()
+                .roleId(role.id())
+                .roleName(role.name())
+                .path(role.path())
+                .arn(role.arn())
+                .createDate(role.createdAt())
+                .tags(tags(role.tags()))
+                .assumeRolePolicyDocument(URLEncoder.encode(role.trustPolicy().toString(), StandardCharsets.UTF_8)
+                        .replace("+", "%20"));
+        if (role.permissionsBoundary() != null) {
+            view.permissionsBoundary(boundary -> boundary.permissionsBoundaryArn(role.permissionsBoundary()));
+        }
+        return view.build();
+    }
+
+    private static List<Tag> tags(Map<String, String> tags) {
+        return tags.entrySet().stream()
+                .map(tag ->
+                        Tag.builder().key(tag.getKey()).value(tag.getValue()).build())
+                .toList();
+    }
+
+    @Override
+    public String serviceName() {
+        return SERVICE_NAME;
+    }
+
+    @Override
+    public void close() {}
+}

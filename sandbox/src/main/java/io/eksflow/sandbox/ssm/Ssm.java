@@ -1,0 +1,60 @@
+package io.eksflow.sandbox.ssm;
+
+import io.eksflow.sandbox.ec2.Ec2;
+import io.eksflow.sandbox.ec2.Images;
+import io.eksflow.sandbox.kernel.Calls;
+import io.eksflow.sandbox.kernel.Kernel;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import software.amazon.awssdk.services.ssm.SsmClient;
+
+/** The public parameters that name the recommended node images. */
+public final class Ssm {
+    private static final int LAST_MINOR_WITH_AL2 = 32;
+    private static final String EKS = "/aws/service/eks/optimized-ami/1\\.(?<minor>\\d\\d)/";
+    private static final Pattern AL2023 = Pattern.compile(
+            EKS + "amazon-linux-2023/(?<arch>x86_64|arm64)/(?<flavor>standard|nvidia|neuron)/recommended/image_id");
+    private static final Pattern AL2 =
+            Pattern.compile(EKS + "amazon-linux-2(?<flavor>|-gpu|-arm64)/recommended/image_id");
+    private static final Pattern BOTTLEROCKET = Pattern.compile(
+            "/aws/service/bottlerocket/aws-k8s-1\\.(?<minor>\\d\\d)(?<flavor>(-nvidia)?(-fips)?)/(?<arch>x86_64|arm64)/latest/image_id");
+
+    private final Kernel kernel;
+    private final Ec2 ec2;
+
+    public Ssm(Kernel kernel, Ec2 ec2) {
+        this.kernel = kernel;
+        this.ec2 = ec2;
+    }
+
+    public SsmClient client(Calls calls) {
+        return new SandboxSsmClient(this, kernel.identity(), calls);
+    }
+
+    public Optional<String> value(String name) {
+        var match = Stream.of(AL2023, AL2, BOTTLEROCKET)
+                .map(pattern -> pattern.matcher(name))
+                .filter(Matcher::matches)
+                .findFirst();
+        return match.flatMap(this::image);
+    }
+
+    private Optional<String> image(Matcher path) {
+        int minor = Integer.parseInt(path.group("minor"));
+        var flavor = path.group("flavor").toUpperCase(Locale.ROOT).replace('-', '_');
+        if (path.pattern().equals(AL2)) {
+            var variant = flavor.equals("_GPU") ? Images.Variant.AL2_GPU : Images.Variant.AL2_STANDARD;
+            return minor > LAST_MINOR_WITH_AL2
+                    ? Optional.empty()
+                    : Optional.of(ec2.images().recommended(variant, flavor.equals("_ARM64"), minor));
+        }
+        var variant = Images.Variant.valueOf((path.pattern().equals(AL2023) ? "AL2023_" : "BOTTLEROCKET") + flavor);
+        boolean arm = path.group("arch").equals("arm64");
+        return arm && variant == Images.Variant.AL2023_NEURON
+                ? Optional.empty()
+                : Optional.of(ec2.images().recommended(variant, arm, minor));
+    }
+}
