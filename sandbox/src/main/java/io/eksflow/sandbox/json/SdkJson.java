@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import software.amazon.awssdk.core.SdkField;
 import software.amazon.awssdk.core.SdkPojo;
 import software.amazon.awssdk.core.protocol.MarshallingType;
@@ -36,9 +37,7 @@ public final class SdkJson {
         Map<String, Object> set = new LinkedHashMap<>();
         for (SdkField<?> field : model.sdkFields()) {
             // Idempotency tokens are left out: reading one that was not given invents a value.
-            Object value = field.containsTrait(DefaultValueTrait.class)
-                    ? null
-                    : field.getValueOrDefault(model);
+            Object value = field.containsTrait(DefaultValueTrait.class) ? null : field.getValueOrDefault(model);
             if (value != null && !(value instanceof SdkAutoConstructList) && !(value instanceof SdkAutoConstructMap)) {
                 set.put(field.memberName(), value);
             }
@@ -56,13 +55,22 @@ public final class SdkJson {
         for (Map.Entry<String, JsonNode> property : json.properties()) {
             String name = property.getKey();
             SdkField<?> field = builder.sdkFields().stream()
-                    .filter(candidate -> name.equals(candidate.memberName())
-                            || name.equals(capitalized(candidate.memberName())))
+                    .filter(candidate ->
+                            name.equals(candidate.memberName()) || name.equals(capitalized(candidate.memberName())))
                     .findFirst()
                     .orElseThrow(() -> new IllegalArgumentException("extraneous key [" + name + "] is not permitted"));
             field.set(builder, read(field, property.getValue()));
         }
         return builder;
+    }
+
+    /** As {@link #fill(SdkPojo, JsonNode)}, with the caller's own exception for a message. */
+    public static <B extends SdkPojo> B fill(B builder, JsonNode json, Function<String, RuntimeException> refusal) {
+        try {
+            return fill(builder, json);
+        } catch (IllegalArgumentException e) {
+            throw refusal.apply("Model validation failed (" + e.getMessage() + ")");
+        }
     }
 
     private static String capitalized(String name) {

@@ -1,0 +1,89 @@
+package io.eksflow.sandbox.autoscaling;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.eksflow.sandbox.ec2.Instances;
+import io.eksflow.sandbox.ec2.LaunchTemplates;
+import io.eksflow.sandbox.iam.Iam;
+import io.eksflow.sandbox.iam.Role;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.autoscaling.model.LaunchTemplateSpecification;
+import software.amazon.awssdk.services.ec2.model.ResponseLaunchTemplateData;
+
+/**
+ * What a group's next instance is made from.
+ *
+ * @param userData decoded; empty when there is none
+ * @param roleArn empty when the instance has no role
+ * @param publicIp null when the subnet decides
+ */
+public record Recipe(
+        LaunchTemplateSpecification template,
+        String instanceType,
+        String imageId,
+        String userData,
+        String roleArn,
+        List<String> groupIds,
+        @Nullable Boolean publicIp,
+        @Nullable String keyName,
+        Map<String, String> tags) {
+
+    /** What a launch template version says. Whatever it leaves out is empty. */
+    public static Recipe of(LaunchTemplates.Version version, Iam iam) {
+        ResponseLaunchTemplateData data = version.data();
+        var firstInterface = data.networkInterfaces().stream().findFirst();
+        Map<String, String> tags = new TreeMap<>();
+        data.tagSpecifications().stream()
+                .filter(specification -> specification.resourceTypeAsString().equals("instance"))
+                .forEach(specification -> specification.tags().forEach(tag -> tags.put(tag.key(), tag.value())));
+        return new Recipe(
+                LaunchTemplateSpecification.builder()
+                        .launchTemplateId(version.template().id())
+                        .launchTemplateName(version.template().name())
+                        .version(String.valueOf(version.number()))
+                        .build(),
+                requireNonNullElse(data.instanceTypeAsString(), ""),
+                requireNonNullElse(data.imageId(), ""),
+                new String(Base64.getDecoder().decode(requireNonNullElse(data.userData(), "")), UTF_8),
+                roleOf(data, iam),
+                firstInterface.map(first -> first.groups()).orElse(data.securityGroupIds()),
+                firstInterface.map(first -> first.associatePublicIpAddress()).orElse(null),
+                data.keyName(),
+                tags);
+    }
+
+    /** What having no launch template says. */
+    public static Recipe blank() {
+        return new Recipe(
+                LaunchTemplateSpecification.builder().build(), "", "", "", "", List.of(), null, null, Map.of());
+    }
+
+    Recipe withInstanceType(String type) {
+        return new Recipe(template, type, imageId, userData, roleArn, groupIds, publicIp, keyName, tags);
+    }
+
+    /** The launch in a subnet, with the group's own tags added. */
+    public Instances.Launch launchIn(String subnetId, Map<String, String> groupTags) {
+        Map<String, String> all = new TreeMap<>(tags);
+        all.putAll(groupTags);
+        return new Instances.Launch(subnetId, instanceType, imageId, groupIds, keyName, all);
+    }
+
+    private static String roleOf(ResponseLaunchTemplateData data, Iam iam) {
+        if (data.iamInstanceProfile() == null) {
+            return "";
+        }
+        String profile = requireNonNullElse(
+                data.iamInstanceProfile().arn(), data.iamInstanceProfile().name());
+        return iam.roleOfProfile(profile)
+                .map(Role::arn)
+                .orElseThrow(() -> AutoScaling.invalid(
+                        "You must use a valid fully-formed launch template. Value (%s) for parameter iamInstanceProfile is invalid."
+                                .formatted(profile)));
+    }
+}

@@ -1,0 +1,81 @@
+package io.eksflow.sandbox.eks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.sandbox.kubernetes.ClusterObjects;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import software.amazon.awssdk.services.eks.model.AccessEntry;
+import software.amazon.awssdk.services.eks.model.Addon;
+import software.amazon.awssdk.services.eks.model.AssociatedAccessPolicy;
+import software.amazon.awssdk.services.eks.model.AuthenticationMode;
+import software.amazon.awssdk.services.eks.model.Cluster;
+import software.amazon.awssdk.services.eks.model.ClusterStatus;
+import software.amazon.awssdk.services.eks.model.FargateProfile;
+import software.amazon.awssdk.services.eks.model.Nodegroup;
+import software.amazon.awssdk.services.eks.model.OidcIdentityProviderConfig;
+import software.amazon.awssdk.services.eks.model.PodIdentityAssociation;
+import software.amazon.awssdk.services.eks.model.Update;
+
+/** One cluster and everything that goes when it does. */
+final class ClusterState {
+    /** An access entry, and when the API server starts to honour it and each of its policies. */
+    record Access(AccessEntry entry, Instant effective, SortedMap<String, Grant> grants) {}
+
+    record Grant(AssociatedAccessPolicy policy, Instant effective) {}
+
+    /** An update, whose {@code target} is one of {@link Updates}'s. */
+    record TrackedUpdate(String target, Update update) {}
+
+    /** The first request that carried a token, and what it got. */
+    record Answer(JsonNode request, Object response) {}
+
+    Cluster model = Cluster.builder().build();
+    boolean bootstrappedAddons;
+    final SortedMap<String, Nodegroup> nodegroups = new TreeMap<>();
+    final SortedMap<String, Access> access = new TreeMap<>();
+    final SortedMap<String, Addon> addons = new TreeMap<>();
+    final SortedSet<String> annotatedByAddon = new TreeSet<>();
+    final SortedMap<String, PodIdentityAssociation> associations = new TreeMap<>();
+    final SortedMap<String, FargateProfile> profiles = new TreeMap<>();
+    final SortedMap<String, OidcIdentityProviderConfig> providers = new TreeMap<>();
+    final Map<String, TrackedUpdate> updates = new LinkedHashMap<>();
+    final ClusterObjects objects = ClusterObjects.ofNewCluster();
+    final transient Set<String> conflictedAddons = new HashSet<>();
+    final transient Map<String, Answer> answers = new HashMap<>();
+
+    String name() {
+        return model.name();
+    }
+
+    void change(Consumer<Cluster.Builder> change) {
+        model = model.copy(change);
+    }
+
+    boolean isUp() {
+        return model.status() == ClusterStatus.ACTIVE || model.status() == ClusterStatus.UPDATING;
+    }
+
+    void requireUp() {
+        if (!isUp()) {
+            throw EksErrors.invalidRequest("Cluster '%s' is not in ACTIVE status".formatted(name()));
+        }
+    }
+
+    boolean usesAccessEntries() {
+        return model.accessConfig().authenticationMode() != AuthenticationMode.CONFIG_MAP;
+    }
+
+    boolean inAutoMode() {
+        return model.computeConfig() != null
+                && Boolean.TRUE.equals(model.computeConfig().enabled());
+    }
+}

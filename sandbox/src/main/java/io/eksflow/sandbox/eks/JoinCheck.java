@@ -1,0 +1,173 @@
+package io.eksflow.sandbox.eks;
+
+import static java.util.Objects.requireNonNullElse;
+
+import inet.ipaddr.IPAddressString;
+import io.eksflow.sandbox.autoscaling.Machine;
+import io.eksflow.sandbox.ec2.Subnet;
+import io.eksflow.sandbox.kubernetes.Kind;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.eks.model.PodIdentityAssociation;
+import software.amazon.awssdk.services.eks.model.VpcConfigResponse;
+
+/** Whether a machine could really become a Ready node of a cluster. Each method names the first thing in the way. */
+record JoinCheck(Eks eks, ClusterState cluster, Machine machine, Bootstrap bootstrap) {
+    private static final List<String> NEEDED_SERVICES = List.of("ec2", "ecr.api", "ecr.dkr", "s3");
+
+    Optional<String> cannotRegister() {
+        return userData().or(this::network).or(this::identity);
+    }
+
+    Optional<String> cannotBeReady() {
+        if (!Addons.installed(cluster, AddonOffer.CNI)) {
+            return Optional.of("cni plugin not initialized: vpc-cni is not installed");
+        }
+        if (!Addons.installed(cluster, AddonOffer.PROXY)) {
+            return Optional.of("cni plugin not initialized: without kube-proxy, aws-node cannot reach the API");
+        }
+        return cniCredentials().map(problem -> "cni plugin not initialized: " + problem);
+    }
+
+    private Optional<String> userData() {
+        Optional<Bootstrap.Format> expected = eks.ec2
+                .images()
+                .published(machine.recipe().imageId())
+                .map(image -> {
+                    if (image.variant().bottlerocket()) {
+                        return Bootstrap.Format.BOTTLEROCKET;
+                    }
+                    return image.variant().name().startsWith("AL2023")
+                            ? Bootstrap.Format.NODEADM
+                            : Bootstrap.Format.SCRIPT;
+                });
+        if (bootstrap.format() != Bootstrap.Format.MANAGED
+                && expected.filter(format -> format != bootstrap.format()).isPresent()) {
+            return Optional.of("its image cannot read its user data");
+        }
+        boolean asksEks = bootstrap.format() == Bootstrap.Format.SCRIPT
+                && bootstrap.endpoint().isEmpty();
+        if (!asksEks
+                && !(bootstrap.endpoint().equals(cluster.model.endpoint())
+                        && bootstrap
+                                .authority()
+                                .equals(cluster.model.certificateAuthority().data()))) {
+            return Optional.of("its user data has the wrong endpoint or certificate authority");
+        }
+        return unless(
+                bootstrap.format() != Bootstrap.Format.NODEADM
+                        || bootstrap
+                                .serviceCidr()
+                                .equals(cluster.model.kubernetesNetworkConfig().serviceIpv4Cidr()),
+                "its NodeConfig has the wrong service CIDR");
+    }
+
+    private Optional<String> network() {
+        VpcConfigResponse vpc = cluster.model.resourcesVpcConfig();
+        Subnet subnet = eks.ec2.networks().subnet(machine.subnetId());
+        if (!subnet.vpcId().equals(vpc.vpcId())) {
+            return Optional.of("it is in another VPC");
+        }
+        if (!online()
+                && !(vpc.endpointPrivateAccess() && NEEDED_SERVICES.stream().allMatch(this::hasEndpoint))) {
+            return Optional.of(
+                    "its subnet has no route to the internet, nor a private API endpoint and VPC endpoints for "
+                            + NEEDED_SERVICES);
+        }
+        if (!vpc.endpointPrivateAccess()) {
+            return unless(
+                    vpc.publicAccessCidrs().containsAll(ClusterRules.ANYWHERE),
+                    "the public endpoint does not admit its address, and there is no private one");
+        }
+        List<String> groups = machine.recipe().groupIds();
+        boolean admitted = Stream.concat(Stream.of(vpc.clusterSecurityGroupId()), vpc.securityGroupIds().stream())
+                .flatMap(id -> Stream.ofNullable(eks.ec2.state().securityGroups.get(id)))
+                .flatMap(group -> group.rules().values().stream())
+                .filter(rule -> !rule.egress()
+                        && (rule.protocol().equals("-1") || (rule.fromPort() <= 443 && rule.toPort() >= 443)))
+                .anyMatch(rule -> groups.contains(rule.peer()) || covers(rule.peer(), subnet.cidr()));
+        return unless(admitted, "no security group of the control plane admits it on port 443");
+    }
+
+    private Optional<String> identity() {
+        String role = machine.recipe().roleArn();
+        if (role.isEmpty()
+                || eks.iam
+                        .role(role)
+                        .filter(found -> eks.trusts(found.arn(), "ec2"))
+                        .isEmpty()) {
+            return Optional.of("it has no role that EC2 may assume");
+        }
+        // Without access entries, EKS maps a managed group's role in aws-auth, and nobody maps any other.
+        boolean mapped = cluster.usesAccessEntries()
+                ? eks.access()
+                        .effective(cluster, role)
+                        .filter(access -> access.entry().type().equals(AccessEntries.LINUX_NODE))
+                        .isPresent()
+                : cluster.nodegroups.values().stream()
+                        .anyMatch(group -> group.nodeRole().equals(role));
+        return unless(mapped, "its role " + role + " has no access entry of type EC2_LINUX");
+    }
+
+    private Optional<String> cniCredentials() {
+        String annotated = cluster.objects
+                .find(Kind.SERVICE_ACCOUNT, AddonOffer.SYSTEM, "aws-node")
+                .map(account -> account.at("/metadata/annotations")
+                        .path(Addons.ROLE_ANNOTATION)
+                        .asText())
+                .orElse("");
+        Optional<PodIdentityAssociation> association = PodIdentities.find(cluster, AddonOffer.SYSTEM, "aws-node");
+        if (association.isPresent()) {
+            return unless(
+                            cluster.inAutoMode() || Addons.installed(cluster, AddonOffer.POD_IDENTITY_AGENT),
+                            "aws-node uses pod identity, and its agent is not installed")
+                    .or(() ->
+                            unless(online() || hasEndpoint("eks-auth"), "the pod identity agent cannot reach EKS Auth"))
+                    .or(() -> lacksCniPolicy(association.get().roleArn()));
+        }
+        if (annotated.isEmpty()) {
+            return lacksCniPolicy(machine.recipe().roleArn());
+        }
+        boolean trusted = eks.iam
+                .oidcProviders()
+                .forIssuer(cluster.model.identity().oidc().issuer())
+                .flatMap(provider -> eks.iam
+                        .role(annotated)
+                        .filter(role -> role.trusts(provider.arn(), "sts:AssumeRoleWithWebIdentity")))
+                .isPresent();
+        return unless(trusted, "aws-node cannot assume " + annotated + " through the cluster's OIDC provider")
+                .or(() -> unless(online() || hasEndpoint("sts"), "aws-node cannot reach STS"))
+                .or(() -> lacksCniPolicy(annotated));
+    }
+
+    private Optional<String> lacksCniPolicy(String roleArn) {
+        return unless(
+                eks.iam
+                        .role(roleArn)
+                        .filter(role -> role.hasPolicy(AddonOffer.CNI_POLICY)
+                                || role.inlinePolicies().toString().contains("ec2:AssignPrivateIpAddresses"))
+                        .isPresent(),
+                roleArn + " lacks " + AddonOffer.CNI_POLICY);
+    }
+
+    private boolean online() {
+        boolean publicIp = requireNonNullElse(
+                machine.recipe().publicIp(),
+                eks.ec2.networks().subnet(machine.subnetId()).mapPublicIp());
+        return eks.ec2.routing().reachesInternet(machine.subnetId(), publicIp);
+    }
+
+    private boolean hasEndpoint(String service) {
+        return eks.ec2.endpoints().has(cluster.model.resourcesVpcConfig().vpcId(), service);
+    }
+
+    private static boolean covers(String peer, @Nullable String cidr) {
+        return cidr != null && peer.contains("/") && new IPAddressString(peer).contains(new IPAddressString(cidr));
+    }
+
+    private static Optional<String> unless(boolean holds, String problem) {
+        return holds ? Optional.empty() : Optional.of(problem);
+    }
+}

@@ -1,0 +1,12 @@
+package io.eksflow.sandbox.eks;
+
+/** One caller's EKS client. */
+record SandboxEksClient(Gate gate) implements ClusterCalls, AccessCalls, WorkloadCalls {
+    @Override
+    public String serviceName() {
+        return SERVICE_NAME;
+    }
+
+    @Override
+    public void close() {}
+}
