@@ -89,15 +89,23 @@ public final class Lambda {
         kernel.timeline().after(kernel.durations().platform("lambdaInvoke"), () -> admit(arn, payload, reply));
     }
 
-    /** As CloudFormation and EventBridge invoke: nobody hears the outcome, and a failure is tried twice more. */
-    public void invokeAsync(String arn, String payload) {
-        invokeAsync(arn, payload, 0);
+    /** As CloudFormation and EventBridge invoke: a failure is tried twice more, then goes to a destination. */
+    public void invokeAsync(String arn, String payload, Consumer<Outcome.Failed> afterLastFailure) {
+        invokeAsync(arn, payload, 0, afterLastFailure);
     }
 
-    private void invokeAsync(String arn, String payload, int retries) {
+    private void invokeAsync(String arn, String payload, int retries, Consumer<Outcome.Failed> afterLastFailure) {
         invoke(arn, payload, outcome -> {
-            if (outcome instanceof Outcome.Failed && retries < ASYNCHRONOUS_RETRIES) {
-                kernel.timeline().after(Duration.ofMinutes(retries + 1), () -> invokeAsync(arn, payload, retries + 1));
+            if (!(outcome instanceof Outcome.Failed failed)) {
+                return;
+            }
+            if (retries == ASYNCHRONOUS_RETRIES) {
+                afterLastFailure.accept(failed);
+            } else {
+                kernel.timeline()
+                        .after(
+                                Duration.ofMinutes(retries + 1),
+                                () -> invokeAsync(arn, payload, retries + 1, afterLastFailure));
             }
         });
     }

@@ -134,8 +134,10 @@ class StepFunctionsTest {
         task(input -> {
             throw new IllegalStateException();
         });
-        lambda.invokeAsync(lambda.arn("f"), "{}");
+        List<String> dead = new ArrayList<>();
+        lambda.invokeAsync(lambda.arn("f"), "{}", failure -> dead.add(failure.error()));
         kernel.timeline().drain();
+        assertThat(dead).containsExactly("java.lang.IllegalStateException");
         assertThat(lambda.invocations()).hasSize(3);
     }
 

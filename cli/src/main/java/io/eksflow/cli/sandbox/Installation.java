@@ -1,0 +1,107 @@
+package io.eksflow.cli.sandbox;
+
+import static java.util.Objects.requireNonNull;
+
+import io.eksflow.runtime.Deployment;
+import io.eksflow.runtime.Handler;
+import io.eksflow.runtime.Handlers;
+import io.eksflow.runtime.Log;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.Workflow;
+import io.eksflow.sandbox.Sandbox;
+import io.eksflow.sandbox.kernel.AccountIdentity;
+import io.eksflow.sandbox.kernel.Caller;
+import io.eksflow.sandbox.kernel.Kernel;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** eksflow as deployed in a sandbox: what the CDK app does in a real account. */
+public final class Installation {
+    private static final String NAME = "eksflow";
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{(\\w+)}");
+
+    private final Sandbox sandbox;
+    private final Deployment deployment;
+    private final Log log;
+
+    private Installation(Sandbox sandbox, Deployment deployment, Log log) {
+        this.sandbox = sandbox;
+        this.deployment = deployment;
+        this.log = log;
+    }
+
+    /** The deployment that a new sandbox has, administered by the role that calls it. */
+    public static Deployment standardDeployment(Sandbox sandbox) {
+        AccountIdentity identity = sandbox.kernel().identity();
+        return new Deployment(
+                NAME,
+                identity.partition(),
+                identity.region(),
+                identity.account(),
+                String.join("-", NAME, identity.account(), identity.region()),
+                NAME,
+                roleArn(identity, "cloudformation"),
+                roleArn(identity, "kubernetes"),
+                List.of(sandbox.kernel().admin().roleArn()),
+                null,
+                false);
+    }
+
+    /** Installs, or replaces an earlier installation. */
+    public static Installation install(Sandbox sandbox, Deployment deployment, Log log) {
+        var installation = new Installation(sandbox, deployment, log);
+        sandbox.s3().createBucket(deployment.bucket());
+        sandbox.events().createBus(deployment.eventBus());
+        Map<String, String> placeholders = new HashMap<>(Map.of(Workflow.PARTITION, deployment.partition()));
+        for (Handlers handler : Handlers.values()) {
+            placeholders.put(handler.simpleName(), installation.deploy(handler));
+        }
+        for (Workflow workflow : Workflow.values()) {
+            placeholders.put(workflow.placeholder(), deployment.arnOf(workflow));
+        }
+        for (Workflow workflow : Workflow.values()) {
+            String definition = PLACEHOLDER
+                    .matcher(workflow.definition())
+                    .replaceAll(
+                            name -> requireNonNull(placeholders.get(name.group(1)), name.group() + " names nothing"));
+            sandbox.stepFunctions().deploy(workflow.nameIn(deployment.name()), definition);
+        }
+        return installation;
+    }
+
+    public Deployment deployment() {
+        return deployment;
+    }
+
+    public String functionArn(Handlers handler) {
+        return sandbox.lambda().arn(handler.simpleName());
+    }
+
+    /** The account as its administrator reaches it. */
+    public Platform adminPlatform() {
+        return platform(sandbox.kernel().admin());
+    }
+
+    private String deploy(Handlers handler) {
+        var caller = new Caller(handler.simpleName(), roleArn(sandbox.kernel().identity(), handler.simpleName()));
+        return sandbox.lambda().deploy(handler.simpleName(), handler.timeout(), () -> {
+            Handler<?, ?> code = handler.create(platform(caller));
+            return (payload, context) -> code.invoke(payload);
+        });
+    }
+
+    private Platform platform(Caller caller) {
+        Kernel kernel = sandbox.kernel();
+        return new Platform(
+                new SandboxClients(sandbox, kernel.calls(caller)),
+                kernel.timeline().clock(),
+                deployment,
+                log);
+    }
+
+    private static String roleArn(AccountIdentity identity, String purpose) {
+        return identity.globalArn("iam", "role/" + NAME + "-" + purpose);
+    }
+}
