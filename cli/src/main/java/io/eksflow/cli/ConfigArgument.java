@@ -1,0 +1,82 @@
+package io.eksflow.cli;
+
+import io.eksflow.cli.connect.Unusable;
+import io.eksflow.cli.runs.LocalResults;
+import io.eksflow.config.LocalFiles;
+import io.eksflow.config.Problem;
+import io.eksflow.config.ReadResult;
+import io.eksflow.config.Scope;
+import io.eksflow.report.Result;
+import io.eksflow.request.Action;
+import io.eksflow.run.Status;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The FILE of a command, and the steps to which it is limited. */
+final class ConfigArgument {
+    static final class ScopeSpelling implements CommandLine.ITypeConverter<Scope> {
+        @Override
+        public Scope convert(String text) {
+            return Scope.spelled(text)
+                    .orElseThrow(() -> new CommandLine.TypeConversionException("'%s' is not one of %s"
+                            .formatted(
+                                    text,
+                                    Stream.of(Scope.values())
+                                            .map(Scope::spelling)
+                                            .collect(Collectors.joining(", ")))));
+        }
+    }
+
+    @Parameters(
+            paramLabel = "FILE",
+            description = "An eksctl ClusterConfig, with ClusterExtras as an optional second document.")
+    Path file = Path.of("");
+
+    @Option(
+            names = "--only",
+            paramLabel = "STEP",
+            split = ",",
+            converter = ScopeSpelling.class,
+            description =
+                    "Limit the run to addresses, outposts, updateConfig, targetGroups, nodegroups, identity or addons.")
+    List<Scope> only = new ArrayList<>();
+
+    String text(Host host) {
+        try {
+            return LocalFiles.load(file, host.home());
+        } catch (NoSuchFileException e) {
+            throw new Unusable("There is no file " + file + ".", e);
+        } catch (AccessDeniedException e) {
+            throw new Unusable("You have no permission to read " + file + ".", e);
+        } catch (IOException e) {
+            throw new Unusable("Cannot read " + file + ": " + e.getMessage() + ".", e);
+        }
+    }
+
+    Set<Scope> scopes() {
+        return Set.copyOf(only);
+    }
+
+    /** The result of a request that went no further than reading its file. */
+    static Result resultOf(Action action, ReadResult read) {
+        List<String> warnings = read.warnings().stream().map(Problem::describe).toList();
+        return read instanceof ReadResult.Refused refused
+                ? LocalResults.of(Status.REFUSED, action, refused.clusterName(), refused.problems(), warnings)
+                : LocalResults.of(
+                        Status.SUCCEEDED,
+                        action,
+                        ((ReadResult.Accepted) read).file().cluster().name(),
+                        List.of(),
+                        warnings);
+    }
+}

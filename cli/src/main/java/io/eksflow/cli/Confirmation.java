@@ -1,0 +1,29 @@
+package io.eksflow.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.eksflow.cli.connect.Unusable;
+import io.eksflow.cli.view.ResultText;
+import io.eksflow.plan.Change;
+import io.eksflow.report.Result;
+import java.io.IOException;
+
+/** The question before anything is deleted or restarted. */
+final class Confirmation {
+    private Confirmation() {}
+
+    /** True without asking for a plan that does neither. */
+    static boolean given(Host host, Result plan) {
+        if (plan.changes().stream().noneMatch(change -> change.op() == Change.Op.DELETE || change.restartsNodes())) {
+            return true;
+        }
+        host.err().println(new ResultText(host.errStyle(), "").render(plan));
+        host.err().print(System.lineSeparator() + "Type yes to go ahead: ");
+        host.err().flush();
+        try {
+            return requireNonNullElse(host.in().readLine(), "").strip().equalsIgnoreCase("yes");
+        } catch (IOException e) {
+            throw new Unusable("Cannot read an answer; pass --yes to go ahead without one.", e);
+        }
+    }
+}

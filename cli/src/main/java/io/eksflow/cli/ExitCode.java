@@ -1,0 +1,19 @@
+package io.eksflow.cli;
+
+import io.eksflow.run.Status;
+
+final class ExitCode {
+    static final int SUCCEEDED = 0;
+    static final int FAILED = 1;
+    static final int REFUSED = 2;
+
+    private ExitCode() {}
+
+    static int of(Status status) {
+        return switch (status) {
+            case SUCCEEDED -> SUCCEEDED;
+            case FAILED -> FAILED;
+            case REFUSED -> REFUSED;
+        };
+    }
+}

@@ -1,0 +1,189 @@
+package io.eksflow.cli;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.eksflow.cli.connect.Connection;
+import io.eksflow.cli.connect.Requester;
+import io.eksflow.cli.connect.Unusable;
+import io.eksflow.cli.runs.LocalResults;
+import io.eksflow.cli.runs.Runs;
+import io.eksflow.cli.view.Style;
+import io.eksflow.config.ClusterConfig;
+import io.eksflow.config.ConfigReader;
+import io.eksflow.config.Problem;
+import io.eksflow.config.ReadResult;
+import io.eksflow.report.Result;
+import io.eksflow.request.Action;
+import io.eksflow.request.Options;
+import io.eksflow.request.Request;
+import io.eksflow.run.Status;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Submits a file and follows its run. */
+abstract class RunCommand extends BaseCommand {
+    @Command(name = "plan", description = "Show what apply would change, and change nothing.")
+    static final class Plan extends RunCommand {
+        @Option(names = "--delete", description = "Show what delete would remove.")
+        boolean ofDelete;
+
+        Plan(Host host) {
+            super(host, Action.PLAN);
+        }
+
+        @Override
+        boolean deletes() {
+            return ofDelete;
+        }
+    }
+
+    @Command(name = "apply", description = "Make the account match the file.")
+    static final class Apply extends RunCommand {
+        Apply(Host host) {
+            super(host, Action.APPLY);
+        }
+    }
+
+    @Command(name = "delete", description = "Delete the file's cluster and what was made for it.")
+    static final class Delete extends RunCommand {
+        Delete(Host host) {
+            super(host, Action.DELETE);
+        }
+    }
+
+    /** What {@code --no-wait} prints. */
+    private record Started(String status, Action action, String cluster, String run, String execution) {}
+
+    private final Action action;
+
+    @Mixin
+    ConfigArgument config = new ConfigArgument();
+
+    @Option(names = "--prune", description = "Also delete what eksflow made and the file no longer lists.")
+    boolean prune;
+
+    @Option(names = "--allow-disruption", description = "Consent to changes that restart nodes.")
+    boolean allowDisruption;
+
+    @Option(
+            names = "--expect-plan",
+            paramLabel = "DIGEST",
+            description = "Refuse to do anything but the plan with this digest.")
+    @Nullable
+    String expectPlan;
+
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Do not ask before deleting or restarting.")
+    boolean yes;
+
+    @Option(names = "--no-wait", description = "Start the run and return.")
+    boolean noWait;
+
+    @Mixin
+    TimelineFile timeline = new TimelineFile();
+
+    private RunCommand(Host host, Action action) {
+        super(host);
+        this.action = action;
+    }
+
+    boolean deletes() {
+        return action == Action.DELETE;
+    }
+
+    @Override
+    int run() {
+        timeline.check(!noWait);
+        String text = config.text(host);
+        ReadResult read = (deletes() ? ConfigReader.forDelete(config.scopes()) : ConfigReader.forApply(config.scopes()))
+                .read(text);
+        if (!(read instanceof ReadResult.Accepted accepted)) {
+            return report(ConfigArgument.resultOf(action, read));
+        }
+        ClusterConfig cluster = accepted.file().cluster();
+        if (region != null && !region.equals(cluster.region())) {
+            throw new Unusable("--region is %s, but %s says %s; leave the flag out."
+                    .formatted(region, config.file, cluster.region()));
+        }
+        try (Connection connection = connect(cluster.region())) {
+            return new Session(connection, cluster.name(), text).submit();
+        }
+    }
+
+    private int report(Result result) {
+        return report(result, config.file.toString());
+    }
+
+    /** One file on its way to one deployment. */
+    private final class Session {
+        private final Connection connection;
+        private final String cluster;
+        private final String text;
+        private final Runs runs;
+        private final Requester requester;
+        private final Watch watch;
+
+        Session(Connection connection, String cluster, String text) {
+            this.connection = connection;
+            this.cluster = cluster;
+            this.text = text;
+            runs = new Runs(connection);
+            requester = Requester.of(connection.aws(), !deletes());
+            watch = new Watch(RunCommand.this, connection, cluster);
+        }
+
+        int submit() {
+            requester.warning().ifPresent(warning -> host.err().println("warning: " + Style.printable(warning)));
+            boolean mayDestroy = action != Action.PLAN && (deletes() || prune || allowDisruption);
+            if (!mayDestroy || yes || !host.terminal().in()) {
+                return carryOut(expectPlan);
+            }
+            Result plan = watch.until(start(Action.PLAN, null));
+            if (plan.status() != Status.SUCCEEDED) {
+                return report(LocalResults.of(Status.REFUSED, action, cluster, plan.problems(), plan.warnings()));
+            }
+            if (!Confirmation.given(host, plan)) {
+                return report(LocalResults.of(
+                        Status.REFUSED, action, cluster, List.of(Problem.of("the plan was not confirmed")), List.of()));
+            }
+            return carryOut(expectPlan != null ? expectPlan : plan.planDigest());
+        }
+
+        private int carryOut(@Nullable String digest) {
+            String run = start(action, digest);
+            if (noWait) {
+                connection.save();
+                print(
+                        new Started("RUNNING", action, cluster, run, runs.arnOf(run)),
+                        () -> "Started. Follow it with: " + watch.followCommand(run));
+                return ExitCode.SUCCEEDED;
+            }
+            Result result = watch.until(run);
+            connection.save();
+            int code = report(result);
+            timeline.write(result);
+            return code;
+        }
+
+        private String start(Action requested, @Nullable String digest) {
+            var options = new Options(config.only, prune, allowDisruption, digest, requester.admins());
+            Action planOf = requested == Action.PLAN && deletes() ? Action.DELETE : null;
+            return runs.start(
+                    cluster,
+                    new Request(
+                            requested,
+                            planOf,
+                            TextNode.valueOf(text),
+                            null,
+                            null,
+                            options,
+                            null,
+                            null,
+                            requester.arn(),
+                            null));
+        }
+    }
+}

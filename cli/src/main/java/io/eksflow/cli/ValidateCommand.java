@@ -1,0 +1,23 @@
+package io.eksflow.cli;
+
+import io.eksflow.config.ConfigReader;
+import io.eksflow.config.ReadResult;
+import io.eksflow.request.Action;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "validate", description = "Check a file offline, and list every problem in it.")
+final class ValidateCommand extends BaseCommand {
+    @Mixin
+    ConfigArgument config = new ConfigArgument();
+
+    ValidateCommand(Host host) {
+        super(host);
+    }
+
+    @Override
+    int run() {
+        ReadResult read = ConfigReader.forValidate(config.scopes()).read(config.text(host));
+        return report(ConfigArgument.resultOf(Action.VALIDATE, read), config.file.toString());
+    }
+}

@@ -1,0 +1,118 @@
+package io.eksflow.cli.connect;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.cli.sandbox.Installation;
+import io.eksflow.runtime.Aws;
+import io.eksflow.runtime.Log;
+import io.eksflow.runtime.Platform;
+import io.eksflow.sandbox.Sandbox;
+import io.eksflow.sandbox.SandboxDirectory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The simulated account in a directory, which is locked until this is closed. */
+public final class SandboxConnection implements Connection {
+    private static final long SEED = 1;
+
+    private final Path path;
+    private final SandboxDirectory directory;
+    private final Sandbox sandbox;
+    private final Platform platform;
+
+    private SandboxConnection(Path path, SandboxDirectory directory, Sandbox sandbox) {
+        this.path = path;
+        this.directory = directory;
+        this.sandbox = sandbox;
+        platform = Installation.install(sandbox, Installation.standardDeployment(sandbox), new Log(line -> {}))
+                .adminPlatform();
+    }
+
+    public static SandboxConnection existing(Path path, @Nullable String region) {
+        if (!SandboxDirectory.holdsSandbox(path)) {
+            throw new Unusable(
+                    "There is no sandbox in %s; 'eksflow apply FILE --sandbox %s' makes one.".formatted(path, path));
+        }
+        return open(path, region);
+    }
+
+    public static SandboxConnection existingOrNew(Path path, String region) {
+        return open(path, region);
+    }
+
+    private static SandboxConnection open(Path path, @Nullable String region) {
+        try {
+            SandboxDirectory directory = SandboxDirectory.lock(path);
+            try {
+                Sandbox sandbox = directory.load().orElseGet(() -> Sandbox.create(requireNonNull(region), SEED));
+                String own = sandbox.kernel().identity().region();
+                if (region != null && !region.equals(own)) {
+                    throw new Unusable(
+                            "The sandbox in %s simulates %s, not %s; give each region a directory of its own."
+                                    .formatted(path, own, region));
+                }
+                return new SandboxConnection(path, directory, sandbox);
+            } catch (IOException | RuntimeException e) {
+                directory.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            String reason =
+                    e instanceof FileSystemException ? "it is not a directory that you can write to" : e.getMessage();
+            throw new Unusable("Cannot use the sandbox in %s: %s; name another directory.".formatted(path, reason), e);
+        }
+    }
+
+    public JsonNode dump() {
+        return sandbox.account().dump();
+    }
+
+    @Override
+    public String region() {
+        return platform.deployment().region();
+    }
+
+    @Override
+    public Aws aws() {
+        return platform.aws();
+    }
+
+    @Override
+    public Platform platform() {
+        return platform;
+    }
+
+    @Override
+    public String uniqueId() {
+        return sandbox.kernel().ids().uuid();
+    }
+
+    @Override
+    public void pause(Duration length) {
+        sandbox.kernel().timeline().sleep(length);
+    }
+
+    @Override
+    public void save() {
+        try {
+            directory.save(sandbox);
+        } catch (IOException e) {
+            throw new Unfinished(
+                    "The sandbox in %s could not be saved, and is as it was: %s.".formatted(path, e.getMessage()), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            directory.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

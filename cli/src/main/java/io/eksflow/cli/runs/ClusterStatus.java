@@ -1,0 +1,27 @@
+package io.eksflow.cli.runs;
+
+import io.eksflow.report.Result;
+import io.eksflow.request.Action;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code status} prints.
+ *
+ * @param running the run that holds the lock comes first
+ * @param last the latest apply or delete that has ended
+ */
+public record ClusterStatus(
+        String cluster, List<Running> running, @Nullable Ended last) {
+    /** @param steps the steps under way */
+    public record Running(
+            String run,
+            Action action,
+            boolean holdsLock,
+            Instant startedAt,
+            @Nullable String requestedBy,
+            List<String> steps) {}
+
+    public record Ended(Instant endedAt, @Nullable String requestedBy, Result result) {}
+}

@@ -1,0 +1,94 @@
+package io.eksflow.cli.runs;
+
+import io.eksflow.cli.connect.Connection;
+import io.eksflow.cli.connect.Unfinished;
+import io.eksflow.cli.connect.Unusable;
+import io.eksflow.request.Request;
+import io.eksflow.request.Uploads;
+import io.eksflow.run.RunRecords;
+import io.eksflow.runtime.AwsErrors;
+import io.eksflow.runtime.Hashes;
+import io.eksflow.runtime.Json;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.Workflow;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.sfn.model.DescribeExecutionResponse;
+import software.amazon.awssdk.services.sfn.model.ExecutionListItem;
+import software.amazon.awssdk.services.sfn.model.ExecutionStatus;
+
+/** The executions of the main workflow, each known by its name. */
+public final class Runs {
+    private final Connection connection;
+    private final Platform platform;
+
+    public Runs(Connection connection) {
+        this.connection = connection;
+        platform = connection.platform();
+    }
+
+    /** Returns the run's name. */
+    public String start(String cluster, Request request) {
+        String name = String.join(
+                "-",
+                Hashes.safeName(cluster, 50),
+                Json.tree(request.action()).asText(),
+                connection.uniqueId().replace("-", "").substring(0, 12));
+        try {
+            String input = new Uploads(platform).inputFor(request);
+            // The name is new, so it can exist only because the SDK repeated a call that had got through.
+            AwsErrors.unless(
+                    AwsErrors.Outcome.CONFLICT,
+                    () -> platform.aws()
+                            .stepFunctions()
+                            .startExecution(start -> start.stateMachineArn(machineArn())
+                                    .name(name)
+                                    .input(input)));
+            return name;
+        } catch (SdkException e) {
+            if (AwsErrors.is(e, AwsErrors.Outcome.TRANSIENT)) {
+                throw new Unfinished(
+                        "The run may or may not have started (%s); it is safe to submit again."
+                                .formatted(AwsErrors.describe(e)),
+                        e);
+            }
+            throw new Unusable(
+                    "The run could not be started (%s); docs/cli.md lists the permissions that it takes."
+                            .formatted(AwsErrors.describe(e)),
+                    e);
+        }
+    }
+
+    public String arnOf(String run) {
+        return platform.deployment().executionArn(Workflow.MAIN, run);
+    }
+
+    /** Empty for a run that is forgotten, or so new that Step Functions does not show it yet. */
+    public Optional<DescribeExecutionResponse> describe(String run) {
+        return AwsErrors.ifFound(
+                () -> platform.aws().stepFunctions().describeExecution(request -> request.executionArn(arnOf(run))));
+    }
+
+    /** Oldest first. */
+    List<ExecutionListItem> running() {
+        return platform
+                .aws()
+                .stepFunctions()
+                .listExecutionsPaginator(
+                        request -> request.stateMachineArn(machineArn()).statusFilter(ExecutionStatus.RUNNING))
+                .executions()
+                .stream()
+                .sorted(Comparator.comparing(ExecutionListItem::startDate))
+                .toList();
+    }
+
+    RunRecords recordsOf(String run) {
+        return new RunRecords(platform.bucket(), run);
+    }
+
+    private String machineArn() {
+        return platform.deployment().arnOf(Workflow.MAIN);
+    }
+}
