@@ -1,0 +1,90 @@
+package io.eksflow.network;
+
+import io.eksflow.config.ClusterConfig;
+import io.eksflow.plan.Findings;
+import io.eksflow.template.Partition;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The VPC endpoints through which a private cluster's nodes reach AWS. */
+record PrivateEndpoints(Ec2Lookups ec2, ClusterConfig config, Partition partition, Findings findings) {
+    private static final String PATH = "privateCluster.enabled";
+    private static final String GATEWAY_SERVICE = "s3";
+
+    Network addTo(Network network, boolean creating) {
+        Map<String, String> shortNames = new HashMap<>();
+        for (String name : wanted()) {
+            partition
+                    .endpointServicePrefixes()
+                    .forEach(prefix -> shortNames.put(prefix + "." + config.region() + "." + name, name));
+        }
+        List<Network.Endpoint> offered = ec2.endpointServices(shortNames);
+        List<String> zones = network.regionalSubnets(true).stream()
+                .map(Network.Subnet::zone)
+                .distinct()
+                .toList();
+        List<Network.Endpoint> endpoints = wanted().stream()
+                .flatMap(name -> pick(name, offered, zones).stream())
+                .toList();
+        String vpcId = network.vpcId();
+        if (network.owned() || vpcId == null) {
+            return network.withEndpoints(endpoints, List.of());
+        }
+        if (creating) {
+            refuseDuplicates(vpcId, endpoints);
+        }
+        return network.withEndpoints(endpoints, ec2.routeTablesOf(vpcId, network.privateSubnetIds(null)));
+    }
+
+    private Set<String> wanted() {
+        Set<String> names = new TreeSet<>(List.of(GATEWAY_SERVICE, "ec2", "ecr.api", "ecr.dkr", "sts"));
+        names.addAll(config.privateCluster().additionalEndpointServices());
+        if (!config.cloudWatch().clusterLogging().enableTypes().isEmpty()) {
+            names.add("logs");
+        }
+        // The Pod Identity agent fetches credentials from this service.
+        if (config.autoModeConfig().enabled()
+                || config.addons().stream().anyMatch(addon -> addon.name().equals("eks-pod-identity-agent"))) {
+            names.add("eks-auth");
+        }
+        return names;
+    }
+
+    private Optional<Network.Endpoint> pick(String name, List<Network.Endpoint> offered, List<String> zones) {
+        boolean gateway = name.equals(GATEWAY_SERVICE);
+        Optional<Network.Endpoint> endpoint = offered.stream()
+                .filter(service -> service.name().equals(name) && service.gateway() == gateway)
+                .map(service -> new Network.Endpoint(
+                        name,
+                        service.serviceName(),
+                        gateway,
+                        zones.stream().filter(service.zones()::contains).toList()))
+                .filter(service -> gateway || !service.zones().isEmpty())
+                .findFirst();
+        if (endpoint.isEmpty()) {
+            findings.refuse(
+                    PATH,
+                    "no VPC endpoint for %s is offered in the zones of the private subnets %s;".formatted(name, zones)
+                            + " use other zones, or set skipEndpointCreation and give the nodes another way to AWS");
+        }
+        return endpoint;
+    }
+
+    private void refuseDuplicates(String vpcId, List<Network.Endpoint> endpoints) {
+        Set<String> present = ec2.servicesWithPrivateDns(vpcId);
+        List<String> clashes = endpoints.stream()
+                .filter(endpoint -> !endpoint.gateway() && present.contains(endpoint.serviceName()))
+                .map(Network.Endpoint::name)
+                .toList();
+        if (!clashes.isEmpty()) {
+            findings.refuse(
+                    PATH,
+                    "%s already has endpoints for %s, and can have only one of each; set skipEndpointCreation"
+                            .formatted(vpcId, String.join(", ", clashes)));
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package io.eksflow.network;
+
+import java.util.List;
+import java.util.Optional;
+
+/** How eksctl cuts up a VPC. Keeping to it lets eksctl extend a VPC of ours. */
+public final class SubnetLayout {
+    private static final int MOST_SUBNETS = 16;
+    private static final int WIDEST_PREFIX = 16;
+    private static final int NARROWEST_PREFIX = 24;
+
+    private SubnetLayout() {}
+
+    /** Why the VPC cannot be cut into that many subnets, if it cannot. */
+    public static Optional<String> obstacle(String vpcCidr, int subnetCount) {
+        int prefix = Cidrs.prefixLength(vpcCidr);
+        if (prefix < WIDEST_PREFIX || prefix > NARROWEST_PREFIX) {
+            return Optional.of("a new VPC needs a prefix from /%d to /%d, not /%d"
+                    .formatted(WIDEST_PREFIX, NARROWEST_PREFIX, prefix));
+        }
+        return subnetCount > MOST_SUBNETS
+                ? Optional.of("a new VPC has room for %d zones, not %d".formatted(MOST_SUBNETS / 2, subnetCount / 2))
+                : Optional.empty();
+    }
+
+    /** Eight equal blocks, or sixteen for more than eight subnets. Public subnets take the first, private the next. */
+    public static List<String> blocks(String vpcCidr, int subnetCount) {
+        obstacle(vpcCidr, subnetCount).ifPresent(reason -> {
+            throw new IllegalArgumentException(reason);
+        });
+        return Cidrs.split(vpcCidr, subnetCount <= MOST_SUBNETS / 2 ? 3 : 4);
+    }
+}

@@ -1,0 +1,95 @@
+package io.eksflow.template;
+
+import io.eksflow.config.NodeGroup;
+import io.eksflow.machine.NodegroupChoices;
+import io.eksflow.machine.OwnGroup;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The security groups of a group's nodes, and the rules that let the control plane and SSH in. */
+record NodeSecurityGroups(Template template, NodeGroup group, NodegroupChoices choices, ClusterLinks links) {
+    static final String API_RULE = "IngressInterClusterCP";
+
+    /** Returns the groups that new nodes join. */
+    List<Value> add() {
+        List<Value> joined = new ArrayList<>();
+        if (group.managed()) {
+            joined.add(links.clusterGroup());
+        }
+        joined.addAll(Value.texts(group.securityGroups().attachIDs()));
+        if (!group.managed() && group.securityGroups().withShared()) {
+            joined.add(links.sharedNodeGroup());
+        }
+        for (OwnGroup own : choices.ownGroups()) {
+            boolean wanted = own.isWantedBy(group);
+            Value id = own == OwnGroup.LOCAL ? addLocalGroup(wanted) : addSshGroup(wanted);
+            if (wanted) {
+                joined.add(id);
+            }
+        }
+        return joined;
+    }
+
+    private Value addLocalGroup(boolean wanted) {
+        Value controlPlane = links.controlPlaneGroup();
+        List<Fields> ingress = new ArrayList<>(List.of(
+                Rules.highPorts("Kubelet and workloads, from the control plane").with(Rules.SOURCE_GROUP, controlPlane),
+                Rules.https("Extension API servers, from the control plane").with(Rules.SOURCE_GROUP, controlPlane)));
+        ingress.addAll(wanted ? sshRules() : List.of());
+        Value local = template.addNamed(
+                        "SG",
+                        Rules.GROUP,
+                        securityGroup("Between the control plane and the nodes of " + group.name(), ingress),
+                        Map.of("kubernetes.io/cluster/" + links.cluster().name(), "owned"))
+                .ref();
+        String nodes = "nodes of " + group.name();
+        template.add(
+                API_RULE,
+                Rules.INGRESS,
+                Rules.https("Kubernetes API, from " + nodes)
+                        .with("GroupId", controlPlane)
+                        .with(Rules.SOURCE_GROUP, local));
+        // CloudFormation drops a group's allow-all rule when it adds one of these, so a stranger's group gets none.
+        if (links.stack() != null) {
+            addEgress("EgressInterCluster", Rules.highPorts("Kubelet and workloads, on " + nodes), local);
+            addEgress("EgressInterClusterAPI", Rules.https("Extension API servers, on " + nodes), local);
+        }
+        return local;
+    }
+
+    private void addEgress(String id, Fields rule, Value destination) {
+        template.add(
+                id,
+                Rules.EGRESS,
+                rule.with("GroupId", links.controlPlaneGroup()).with("DestinationSecurityGroupId", destination));
+    }
+
+    private Value addSshGroup(boolean wanted) {
+        Fields fields = securityGroup("SSH to nodes", wanted ? sshRules() : List.of());
+        return template.addNamed("SSH", Rules.GROUP, fields.with("GroupName", Value.stackName("-remoteAccess")))
+                .ref();
+    }
+
+    private Fields securityGroup(String description, List<Fields> ingress) {
+        return new Fields()
+                .with("GroupDescription", description)
+                .with("VpcId", links.vpc())
+                .withObjects("SecurityGroupIngress", ingress);
+    }
+
+    private List<Fields> sshRules() {
+        NodeGroup.Ssh ssh = group.ssh();
+        if (!ssh.allow()) {
+            return List.of();
+        }
+        if (!ssh.sourceSecurityGroupIds().isEmpty()) {
+            return ssh.sourceSecurityGroupIds().stream()
+                    .map(source -> Rules.ssh().with(Rules.SOURCE_GROUP, source))
+                    .toList();
+        }
+        return group.privateNetworking()
+                ? List.of(Rules.ssh().with("CidrIp", choices.vpcCidr()))
+                : List.of(Rules.ssh().with("CidrIp", "0.0.0.0/0"), Rules.ssh().with("CidrIpv6", "::/0"));
+    }
+}
