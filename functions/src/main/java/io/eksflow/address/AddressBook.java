@@ -1,0 +1,47 @@
+package io.eksflow.address;
+
+import io.eksflow.config.ClusterExtras;
+import io.eksflow.config.ConfigFile;
+import io.eksflow.report.Outputs;
+import io.eksflow.runtime.Platform;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The addresses of a file, as they are now. */
+public final class AddressBook {
+    private final Platform platform;
+    private final ConfigFile file;
+
+    public AddressBook(Platform platform, ConfigFile file) {
+        this.platform = platform;
+        this.file = file;
+    }
+
+    /** By name, those that exist, counting one so new that EC2 does not list it yet. */
+    public Map<String, Outputs.Address> current() {
+        Map<String, Outputs.Address> found = new TreeMap<>();
+        if (file.extras().addresses().isEmpty()) {
+            return found;
+        }
+        ElasticIps ips = new ElasticIps(platform);
+        Map<String, List<ElasticIp>> owned = ips.ownedBy(file.cluster().name());
+        for (ClusterExtras.Address address : file.extras().addresses()) {
+            String usersOwn = address.allocationId();
+            (usersOwn == null
+                            ? ours(address.name(), owned.getOrDefault(address.name(), List.of()))
+                            : ips.find(usersOwn).map(ElasticIp::asOutput))
+                    .ifPresent(output -> found.put(address.name(), output));
+        }
+        return found;
+    }
+
+    private Optional<Outputs.Address> ours(String name, List<ElasticIp> listed) {
+        Optional<Allocation> record = new Allocations(platform.bucket(), file.cluster().name()).of(name);
+        return record.filter(allocation -> allocation.isAheadOf(listed, platform.clock().instant()))
+                .map(Allocation::address)
+                .or(() -> ElasticIp.keeper(listed, record.map(Allocation::allocationId).orElse(null))
+                        .map(ElasticIp::asOutput));
+    }
+}

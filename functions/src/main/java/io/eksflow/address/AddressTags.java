@@ -1,0 +1,25 @@
+package io.eksflow.address;
+
+import io.eksflow.config.ClusterConfig;
+import io.eksflow.stack.Tags;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The tags by which an address is found again. */
+final class AddressTags {
+    /** Tells our addresses from those of our stacks, which inherit the owner tag too. */
+    static final String NAME = "eksflow.io/address";
+
+    static final String RETAIN = "eksflow.io/retain";
+
+    private AddressTags() {}
+
+    static SortedMap<String, String> of(ClusterConfig config, String name, boolean retain) {
+        SortedMap<String, String> tags = new TreeMap<>(config.metadata().tags());
+        tags.put("Name", config.name() + "-" + name);
+        tags.put(Tags.OWNER, config.name());
+        tags.put(NAME, name);
+        tags.put(RETAIN, String.valueOf(retain));
+        return tags;
+    }
+}

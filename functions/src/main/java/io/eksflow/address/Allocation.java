@@ -1,0 +1,37 @@
+package io.eksflow.address;
+
+import io.eksflow.report.Outputs;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What we know of a name's address beyond what EC2 shows. It is written before each call to allocate, because that
+ * call has no idempotency token and its result may stay invisible for a while.
+ *
+ * @param address null while the outcome of the last call is unknown
+ * @param doubtful an earlier call's outcome was never learnt, so a second address may yet appear
+ */
+record Allocation(Instant attemptedAt, Outputs.@Nullable Address address, boolean doubtful) {
+    /** How long we allow for a new address to show in EC2's listings. AWS documents no bound. */
+    static final Duration SETTLING = Duration.ofMinutes(2);
+
+    boolean isSettlingAt(Instant now) {
+        return now.isBefore(attemptedAt.plus(SETTLING));
+    }
+
+    @Nullable String allocationId() {
+        return address == null ? null : address.allocationId();
+    }
+
+    /** Whether the last call may have made an address that this listing lacks. */
+    boolean isAheadOf(List<ElasticIp> listed, Instant now) {
+        return isSettlingAt(now)
+                && listed.stream().noneMatch(ip -> address == null || ip.allocationId().equals(address.allocationId()));
+    }
+
+    Allocation resultingIn(Outputs.Address made) {
+        return new Allocation(attemptedAt, made, doubtful);
+    }
+}

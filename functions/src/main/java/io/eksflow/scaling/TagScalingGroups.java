@@ -1,0 +1,59 @@
+package io.eksflow.scaling;
+
+import io.eksflow.run.Progress;
+import io.eksflow.run.Step;
+import io.eksflow.run.StepContext;
+import io.eksflow.runtime.Bucket;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.StepFailed;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Makes the propagated tags of a nodegroup's Auto Scaling groups match the file. */
+public final class TagScalingGroups implements Step<TagScalingGroups.Wanted> {
+    public record Wanted(NodegroupRef group, Map<String, String> tags) {}
+
+    private final Bucket bucket;
+    private final ScalingGroups scalingGroups;
+
+    public TagScalingGroups(Platform platform) {
+        bucket = platform.bucket();
+        scalingGroups = new ScalingGroups(platform);
+    }
+
+    @Override
+    public Class<Wanted> workType() {
+        return Wanted.class;
+    }
+
+    @Override
+    public Duration deadline() {
+        return Duration.ofMinutes(10);
+    }
+
+    @Override
+    public Progress advance(Wanted wanted, StepContext context) {
+        String nodegroup = wanted.group().name();
+        List<ScalingGroup> groups = scalingGroups.require(context.cluster(), wanted.group());
+        WrittenTags written = WrittenTags.read(bucket, context.cluster(), nodegroup);
+        for (ScalingGroup group : groups) {
+            Optional<String> excess = written.excessOn(group, wanted.tags());
+            if (excess.isPresent()) {
+                throw new StepFailed(excess.get());
+            }
+        }
+        // In this order, the record covers every tag of ours wherever the function is killed.
+        groups.forEach(group -> scalingGroups.deleteTags(group, written.obsoleteOn(group, wanted.tags())));
+        WrittenTags next = written.after(groups, wanted.tags());
+        String key = WrittenTags.keyOf(context.cluster(), nodegroup);
+        if (next.tags().isEmpty()) {
+            bucket.delete(key);
+        } else if (!next.equals(written)) {
+            bucket.put(key, next);
+        }
+        groups.forEach(group -> scalingGroups.putTags(group, wanted.tags()));
+        return Progress.done();
+    }
+}

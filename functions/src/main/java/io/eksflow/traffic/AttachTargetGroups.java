@@ -1,0 +1,74 @@
+package io.eksflow.traffic;
+
+import io.eksflow.run.Progress;
+import io.eksflow.run.Step;
+import io.eksflow.run.StepContext;
+import io.eksflow.runtime.AwsErrors;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.TryAgain;
+import io.eksflow.scaling.NodegroupRef;
+import io.eksflow.scaling.ScalingGroup;
+import io.eksflow.scaling.ScalingGroups;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import software.amazon.awssdk.services.autoscaling.model.AutoScalingException;
+
+/** Attaches a nodegroup's Auto Scaling groups to target groups, having first marked each attachment as ours. */
+public final class AttachTargetGroups implements Step<AttachTargetGroups.Wanted> {
+    /** @param ours those of the ARNs that count as our attachments even if they are found in place */
+    public record Wanted(NodegroupRef group, List<String> arns, List<String> ours) {}
+
+    /** Auto Scaling groups for which the calls were made, so that a stale read does not repeat them. */
+    record Sent(List<String> scalingGroups) {}
+
+    private final ScalingGroups scalingGroups;
+    private final Attachments attachments;
+
+    public AttachTargetGroups(Platform platform) {
+        scalingGroups = new ScalingGroups(platform);
+        attachments = new Attachments(platform.aws());
+    }
+
+    @Override
+    public Class<Wanted> workType() {
+        return Wanted.class;
+    }
+
+    /** A target group that the nodes are still leaving must finish draining first, which can take an hour. */
+    @Override
+    public Duration deadline() {
+        return Duration.ofMinutes(70);
+    }
+
+    @Override
+    public Progress advance(Wanted wanted, StepContext context) {
+        List<String> sent = new ArrayList<>(context.memo(Sent.class).map(Sent::scalingGroups).orElse(List.of()));
+        List<String> pending = new ArrayList<>();
+        for (ScalingGroup group : scalingGroups.require(context.cluster(), wanted.group())) {
+            Map<String, Attachments.State> states = attachments.of(group.name());
+            wanted.arns().stream().filter(arn -> states.get(arn) != Attachments.State.ATTACHED).forEach(pending::add);
+            if (sent.contains(group.name())) {
+                continue;
+            }
+            List<String> absent = wanted.arns().stream().filter(arn -> !states.containsKey(arn)).toList();
+            Marks.on(group).with(wanted.ours()).with(absent).write(scalingGroups, group, context.cluster(), wanted.group().name());
+            attach(group, absent);
+            if (wanted.arns().stream().noneMatch(arn -> states.get(arn) == Attachments.State.REMOVING)) {
+                sent.add(group.name());
+            }
+        }
+        return pending.isEmpty()
+                ? Progress.done()
+                : Progress.waiting("target group " + Marks.idOf(pending.get(0)) + " is not attached yet", new Sent(sent));
+    }
+
+    private void attach(ScalingGroup group, List<String> arns) {
+        try {
+            attachments.attach(group.name(), arns);
+        } catch (AutoScalingException e) {
+            throw AwsErrors.is(e, AwsErrors.Outcome.CONFLICT) ? new TryAgain(AwsErrors.describe(e), e) : e;
+        }
+    }
+}
