@@ -38,10 +38,13 @@ public final class AddressBook {
     }
 
     private Optional<Outputs.Address> ours(String name, List<ElasticIp> listed) {
-        Optional<Allocation> record = new Allocations(platform.bucket(), file.cluster().name()).of(name);
-        return record.filter(allocation -> allocation.isAheadOf(listed, platform.clock().instant()))
+        Optional<Allocation> record =
+                new Allocations(platform.bucket(), file.cluster().name()).of(name);
+        return record.filter(allocation ->
+                        allocation.isAheadOf(listed, platform.clock().instant()))
                 .map(Allocation::address)
-                .or(() -> ElasticIp.keeper(listed, record.map(Allocation::allocationId).orElse(null))
+                .or(() -> ElasticIp.keeper(
+                                listed, record.map(Allocation::allocationId).orElse(null))
                         .map(ElasticIp::asOutput));
     }
 }

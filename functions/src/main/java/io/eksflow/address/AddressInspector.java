@@ -2,8 +2,8 @@ package io.eksflow.address;
 
 import io.eksflow.config.ClusterExtras;
 import io.eksflow.config.Scope;
-import io.eksflow.config.check.Findings;
 import io.eksflow.plan.Change;
+import io.eksflow.plan.Findings;
 import io.eksflow.plan.Inspector;
 import io.eksflow.plan.Lane;
 import io.eksflow.plan.Quota;
@@ -62,7 +62,8 @@ public final class AddressInspector implements Inspector {
             } else if (usersOwn != null) {
                 inspectUsersOwn(address.name(), usersOwn, path + ".allocationId", findings);
             } else {
-                inspectWanted(address, Objects.requireNonNullElse(owned.remove(address.name()), List.of()), path, findings);
+                inspectWanted(
+                        address, Objects.requireNonNullElse(owned.remove(address.name()), List.of()), path, findings);
             }
         }
         owned.forEach((name, namesakes) -> inspectUnwanted(name, namesakes, findings));
@@ -80,23 +81,37 @@ public final class AddressInspector implements Inspector {
         }
         gateways.check(name, found, path, findings);
         // An address that we allocated and the user has taken over must survive a later file that omits it.
-        found.get().nameIn(survey.clusterName())
-                .filter(former -> listed().stream().noneMatch(other -> other.allocationId() == null && other.name().equals(former)))
+        found.get()
+                .nameIn(survey.clusterName())
+                .filter(former -> listed().stream()
+                        .noneMatch(other ->
+                                other.allocationId() == null && other.name().equals(former)))
                 .ifPresent(former -> planTags(former, found.get(), Map.of(AddressTags.RETAIN, "true"), findings));
     }
 
-    private void inspectWanted(ClusterExtras.Address address, List<ElasticIp> namesakes, String path, Findings findings) {
+    private void inspectWanted(
+            ClusterExtras.Address address, List<ElasticIp> namesakes, String path, Findings findings) {
         String name = address.name();
         SortedMap<String, String> tags = AddressTags.of(survey.config(), name, address.retain());
         if (tags.size() > MAX_TAGS) {
-            findings.refuse(path, "would have %d tags, counting metadata.tags and eksflow's own, and the limit is %d".formatted(tags.size(), MAX_TAGS));
+            findings.refuse(
+                    path,
+                    "would have %d tags, counting metadata.tags and eksflow's own, and the limit is %d"
+                            .formatted(tags.size(), MAX_TAGS));
         }
         Optional<ElasticIp> keeper = keeperOf(name, namesakes);
         gateways.check(name, keeper, path + ".name", findings);
         if (keeper.isEmpty()) {
             findings.need(Quota.ELASTIC_IPS, 1);
-            Change change = Change.create(KIND, name).with(address.retain() ? List.of(new Change.Field("retain", null, "true")) : List.of());
-            findings.plan(Lane.ADDRESSES, name, Handlers.ALLOCATE_ADDRESS, KIND + " " + name, new AllocateAddress.Wanted(name, tags, true), change);
+            Change change = Change.create(KIND, name)
+                    .with(address.retain() ? List.of(new Change.Field("retain", null, "true")) : List.of());
+            findings.plan(
+                    Lane.ADDRESSES,
+                    name,
+                    Handlers.ALLOCATE_ADDRESS,
+                    KIND + " " + name,
+                    new AllocateAddress.Wanted(name, tags, true),
+                    change);
             planSweep(name, List.of(), findings);
             return;
         }
@@ -109,7 +124,8 @@ public final class AddressInspector implements Inspector {
             if (ip.association() == null) {
                 surplus.add(ip);
             } else {
-                findings.warn("%s is a second address named %s; it stays because it is in use".formatted(ip.describe(), name));
+                findings.warn("%s is a second address named %s; it stays because it is in use"
+                        .formatted(ip.describe(), name));
             }
         }
         if (!surplus.isEmpty()) {
@@ -119,7 +135,8 @@ public final class AddressInspector implements Inspector {
 
     private Optional<ElasticIp> keeperOf(String name, List<ElasticIp> namesakes) {
         Optional<Allocation> record = allocations.of(name);
-        if (record.filter(last -> last.isAheadOf(namesakes, platform.clock().instant())).isPresent()) {
+        if (record.filter(last -> last.isAheadOf(namesakes, platform.clock().instant()))
+                .isPresent()) {
             throw new TryAgain("address " + name + " was allocated a moment ago, and EC2 does not list it yet");
         }
         return ElasticIp.keeper(namesakes, record.map(Allocation::allocationId).orElse(null));
@@ -130,10 +147,17 @@ public final class AddressInspector implements Inspector {
                 .flatMap(tag -> Change.Field.ifDifferent(
                         tag.getKey().equals(AddressTags.RETAIN) ? "retain" : "tags." + tag.getKey(),
                         ip.tags().get(tag.getKey()),
-                        tag.getValue()).stream())
+                        tag.getValue())
+                        .stream())
                 .toList();
         if (!fields.isEmpty()) {
-            findings.plan(Lane.ADDRESSES, name, Handlers.ALLOCATE_ADDRESS, KIND + " " + name, new AllocateAddress.Wanted(name, tags, false), Change.update(KIND, name, fields));
+            findings.plan(
+                    Lane.ADDRESSES,
+                    name,
+                    Handlers.ALLOCATE_ADDRESS,
+                    KIND + " " + name,
+                    new AllocateAddress.Wanted(name, tags, false),
+                    Change.update(KIND, name, fields));
         }
     }
 
@@ -144,8 +168,17 @@ public final class AddressInspector implements Inspector {
                 name,
                 Handlers.RELEASE_ADDRESS,
                 "surplus of address " + name,
-                new ReleaseAddress.Unwanted(name, true, listed().stream().map(ClusterExtras.Address::allocationId).filter(Objects::nonNull).sorted().toList()),
-                surplus.stream().map(ip -> Change.delete("surplus address", name + " " + ip.describe())).toArray(Change[]::new));
+                new ReleaseAddress.Unwanted(
+                        name,
+                        true,
+                        listed().stream()
+                                .map(ClusterExtras.Address::allocationId)
+                                .filter(Objects::nonNull)
+                                .sorted()
+                                .toList()),
+                surplus.stream()
+                        .map(ip -> Change.delete("surplus address", name + " " + ip.describe()))
+                        .toArray(Change[]::new));
     }
 
     private void inspectUnwanted(String name, List<ElasticIp> namesakes, Findings findings) {
@@ -168,7 +201,13 @@ public final class AddressInspector implements Inspector {
             }
         }
         if (!fields.isEmpty()) {
-            findings.plan(Lane.ADDRESS_REMOVALS, name, Handlers.RELEASE_ADDRESS, "release of address " + name, new ReleaseAddress.Unwanted(name, false, spared), Change.delete(KIND, name).with(fields));
+            findings.plan(
+                    Lane.ADDRESS_REMOVALS,
+                    name,
+                    Handlers.RELEASE_ADDRESS,
+                    "release of address " + name,
+                    new ReleaseAddress.Unwanted(name, false, spared),
+                    Change.delete(KIND, name).with(fields));
         }
     }
 
@@ -176,7 +215,9 @@ public final class AddressInspector implements Inspector {
         if (isUsersOwn(ip)) {
             return Optional.empty();
         }
-        if (ip.retained() || listed().stream().anyMatch(address -> address.retain() && address.name().equals(name))) {
+        if (ip.retained()
+                || listed().stream()
+                        .anyMatch(address -> address.retain() && address.name().equals(name))) {
             return Optional.of("it is retained; to release it, first apply it with `retain: false`");
         }
         if (!survey.removing()) {

@@ -3,7 +3,6 @@ package io.eksflow.address;
 import io.eksflow.config.ClusterConfig;
 import io.eksflow.stack.Tags;
 import java.util.SortedMap;
-import java.util.TreeMap;
 
 /** The tags by which an address is found again. */
 final class AddressTags {
@@ -15,9 +14,9 @@ final class AddressTags {
     private AddressTags() {}
 
     static SortedMap<String, String> of(ClusterConfig config, String name, boolean retain) {
-        SortedMap<String, String> tags = new TreeMap<>(config.metadata().tags());
+        SortedMap<String, String> tags =
+                Tags.owned(config.name(), config.metadata().tags());
         tags.put("Name", config.name() + "-" + name);
-        tags.put(Tags.OWNER, config.name());
         tags.put(NAME, name);
         tags.put(RETAIN, String.valueOf(retain));
         return tags;

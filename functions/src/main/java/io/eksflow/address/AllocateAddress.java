@@ -47,7 +47,8 @@ public final class AllocateAddress implements Step<AllocateAddress.Wanted> {
         if (last != null && last.isAheadOf(listed, now)) {
             return Progress.waiting("EC2 does not list the address yet");
         }
-        ElasticIp found = ElasticIp.keeper(listed, last == null ? null : last.allocationId()).orElse(null);
+        ElasticIp found = ElasticIp.keeper(listed, last == null ? null : last.allocationId())
+                .orElse(null);
         if (found != null) {
             if (last != null && !found.allocationId().equals(last.allocationId())) {
                 allocations.put(name, last.resultingIn(found.asOutput()));

@@ -21,14 +21,16 @@ record Allocation(Instant attemptedAt, Outputs.@Nullable Address address, boolea
         return now.isBefore(attemptedAt.plus(SETTLING));
     }
 
-    @Nullable String allocationId() {
+    @Nullable
+    String allocationId() {
         return address == null ? null : address.allocationId();
     }
 
     /** Whether the last call may have made an address that this listing lacks. */
     boolean isAheadOf(List<ElasticIp> listed, Instant now) {
         return isSettlingAt(now)
-                && listed.stream().noneMatch(ip -> address == null || ip.allocationId().equals(address.allocationId()));
+                && listed.stream()
+                        .noneMatch(ip -> address == null || ip.allocationId().equals(address.allocationId()));
     }
 
     Allocation resultingIn(Outputs.Address made) {

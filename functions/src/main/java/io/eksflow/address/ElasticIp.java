@@ -9,7 +9,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An address as EC2 shows it. */
-record ElasticIp(String allocationId, String publicIp, Map<String, String> tags, @Nullable Association association) {
+record ElasticIp(
+        String allocationId,
+        String publicIp,
+        Map<String, String> tags,
+        @Nullable Association association) {
     /** @param holder the instance, or else the network interface */
     record Association(String id, String holder) {}
 

@@ -35,7 +35,8 @@ final class ElasticIps {
         SortedMap<String, List<ElasticIp>> owned = new TreeMap<>();
         for (ElasticIp ip : matching("tag:" + Tags.OWNER, Tags.literalFilter(cluster))) {
             ip.nameIn(cluster)
-                    .ifPresent(name -> owned.computeIfAbsent(name, unused -> new ArrayList<>()).add(ip));
+                    .ifPresent(name -> owned.computeIfAbsent(name, unused -> new ArrayList<>())
+                            .add(ip));
         }
         return owned;
     }
@@ -52,7 +53,8 @@ final class ElasticIps {
     Outputs.Address allocate(Map<String, String> tags) {
         var reply = aws.ec2WithoutRetries()
                 .allocateAddress(r -> r.domain(DomainType.VPC)
-                        .tagSpecifications(s -> s.resourceType(ResourceType.ELASTIC_IP).tags(listOf(tags))));
+                        .tagSpecifications(
+                                s -> s.resourceType(ResourceType.ELASTIC_IP).tags(listOf(tags))));
         return new Outputs.Address(reply.publicIp(), reply.allocationId());
     }
 
@@ -75,20 +77,25 @@ final class ElasticIps {
             return Optional.empty();
         }
         return aws.ec2().describeNatGatewaysPaginator().natGateways().stream()
-                .filter(gateway -> gateway.state() != NatGatewayState.DELETED && gateway.state() != NatGatewayState.FAILED)
+                .filter(gateway ->
+                        gateway.state() != NatGatewayState.DELETED && gateway.state() != NatGatewayState.FAILED)
                 .map(gateway -> new NatGateway(
                         gateway.natGatewayId(),
                         gateway.vpcId(),
                         gateway.state() == NatGatewayState.DELETING,
                         mapOf(gateway.tags()),
-                        gateway.natGatewayAddresses().stream().map(NatGatewayAddress::allocationId).toList()))
+                        gateway.natGatewayAddresses().stream()
+                                .map(NatGatewayAddress::allocationId)
+                                .toList()))
                 .filter(gateway -> gateway.allocationIds().contains(ip.allocationId()))
                 .findFirst();
     }
 
     private List<ElasticIp> matching(String filter, String value) {
-        return aws.ec2()
-                .describeAddresses(r -> r.filters(Filter.builder().name(filter).values(value).build()))
+        return aws
+                .ec2()
+                .describeAddresses(r ->
+                        r.filters(Filter.builder().name(filter).values(value).build()))
                 .addresses()
                 .stream()
                 .map(ElasticIps::from)
@@ -97,7 +104,8 @@ final class ElasticIps {
     }
 
     private static ElasticIp from(Address address) {
-        boolean onInstance = address.instanceId() != null && !address.instanceId().isEmpty();
+        boolean onInstance =
+                address.instanceId() != null && !address.instanceId().isEmpty();
         return new ElasticIp(
                 address.allocationId(),
                 address.publicIp(),
@@ -105,7 +113,8 @@ final class ElasticIps {
                 address.associationId() == null || address.associationId().isEmpty()
                         ? null
                         : new ElasticIp.Association(
-                                address.associationId(), onInstance ? address.instanceId() : address.networkInterfaceId()));
+                                address.associationId(),
+                                onInstance ? address.instanceId() : address.networkInterfaceId()));
     }
 
     private static Map<String, String> mapOf(List<Tag> tags) {
@@ -113,6 +122,9 @@ final class ElasticIps {
     }
 
     private static List<Tag> listOf(Map<String, String> tags) {
-        return tags.entrySet().stream().map(tag -> Tag.builder().key(tag.getKey()).value(tag.getValue()).build()).toList();
+        return tags.entrySet().stream()
+                .map(tag ->
+                        Tag.builder().key(tag.getKey()).value(tag.getValue()).build())
+                .toList();
     }
 }

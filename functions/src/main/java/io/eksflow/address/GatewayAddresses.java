@@ -1,8 +1,8 @@
 package io.eksflow.address;
 
-import io.eksflow.config.ClusterConfig;
-import io.eksflow.config.check.Findings;
+import io.eksflow.network.NatPlan;
 import io.eksflow.network.Network;
+import io.eksflow.plan.Findings;
 import io.eksflow.stack.Tags;
 import io.eksflow.survey.Survey;
 import java.util.List;
@@ -22,7 +22,11 @@ record GatewayAddresses(Survey survey, ElasticIps ips) {
         List<String> used = namesUsed(network);
         if (!used.contains(name)) {
             findings.warn("address %s goes on no NAT gateway: %s"
-                    .formatted(name, used.isEmpty() ? "eksflow makes none for this cluster" : "those take " + String.join(", ", used)));
+                    .formatted(
+                            name,
+                            used.isEmpty()
+                                    ? "eksflow makes none for this cluster"
+                                    : "those take " + String.join(", ", used)));
             return;
         }
         existing.ifPresent(ip -> refuseIfTaken(ip, path, findings));
@@ -40,19 +44,16 @@ record GatewayAddresses(Survey survey, ElasticIps ips) {
             findings.refuse(
                     path,
                     "%s is in use by %s, and eksflow will not take it for the NAT gateway; free it or use another address"
-                            .formatted(ip.describe(), gateway.map(NatGateway::id).orElse(association.holder())));
+                            .formatted(
+                                    ip.describe(), gateway.map(NatGateway::id).orElse(association.holder())));
         }
     }
 
     private List<String> namesUsed(Network network) {
-        ClusterConfig config = survey.config();
-        if (survey.guest() || config.vpc().existing() || config.privateCluster().enabled()) {
-            return List.of();
-        }
-        return switch (config.vpc().nat().gateway()) {
-            case SINGLE -> List.of(SINGLE);
-            case HIGHLY_AVAILABLE -> network.zones().stream().map(zone -> PER_ZONE + zone).toList();
-            case DISABLE -> List.of();
-        };
+        return network.owned()
+                ? NatPlan.gateways(NatPlan.modeOf(survey.config()), network.zones()).stream()
+                        .map(NatPlan.Gateway::addressName)
+                        .toList()
+                : List.of();
     }
 }

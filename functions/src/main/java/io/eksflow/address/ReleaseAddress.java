@@ -104,7 +104,8 @@ public final class ReleaseAddress implements Step<ReleaseAddress.Unwanted> {
                     memo,
                     context);
         }
-        List<String> released = Stream.concat(memo.released().stream(), Stream.of(ip.allocationId())).toList();
+        List<String> released = Stream.concat(memo.released().stream(), Stream.of(ip.allocationId()))
+                .toList();
         return Progress.waiting(ip.describe() + " has just been released", new Memo(released, null));
     }
 

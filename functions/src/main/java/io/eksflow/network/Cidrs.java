@@ -31,7 +31,7 @@ public final class Cidrs {
     }
 
     /** The block cut into {@code 2^bits} equal ones, lowest first. */
-    static List<String> split(String cidr, int bits) {
+    public static List<String> split(String cidr, int bits) {
         return block(cidr)
                 .prefixBlockStream(prefixLength(cidr) + bits)
                 .map(IPAddress::toCanonicalString)

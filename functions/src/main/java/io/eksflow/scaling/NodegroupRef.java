@@ -7,4 +7,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stackName null for a group that has no stack, or none yet
  */
-public record NodegroupRef(String name, boolean managed, @Nullable String stackName) {}
+public record NodegroupRef(
+        String name, boolean managed, @Nullable String stackName) {}

@@ -29,15 +29,21 @@ public sealed interface Presence {
             if (stack.condition() == Stack.Condition.BROKEN) {
                 return new Missing(stack.remedy());
             }
-            if (!new ScalingGroups(platform).namesOf(survey.clusterName(), name, false, stack.name()).isEmpty()) {
-                return new Running(new NodegroupRef(name, false, stack.name()), listed != null && stack.isOurs(survey.clusterName()));
+            if (!new ScalingGroups(platform)
+                    .namesOf(survey.clusterName(), name, false, stack.name())
+                    .isEmpty()) {
+                return new Running(
+                        new NodegroupRef(name, false, stack.name()),
+                        listed != null && stack.isOurs(survey.clusterName()));
             }
         }
         if (listed != null) {
             return new Coming(new NodegroupRef(name, listed.managed(), stack == null ? null : stack.name()));
         }
-        return new Missing(stack == null
-                ? "cluster %s has no nodegroup named %s".formatted(survey.clusterName(), name)
-                : "nodegroup %s was never finished: its stack %s is %s and holds no nodes".formatted(name, stack.name(), stack.status()));
+        return new Missing(
+                stack == null
+                        ? "cluster %s has no nodegroup named %s".formatted(survey.clusterName(), name)
+                        : "nodegroup %s was never finished: its stack %s is %s and holds no nodes"
+                                .formatted(name, stack.name(), stack.status()));
     }
 }

@@ -3,6 +3,7 @@ package io.eksflow.scaling;
 import io.eksflow.config.ClusterConfig;
 import io.eksflow.config.NodeGroup;
 import io.eksflow.stack.Tags;
+import io.eksflow.template.NodegroupTemplate;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Map;

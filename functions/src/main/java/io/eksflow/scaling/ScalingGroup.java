@@ -22,6 +22,9 @@ public record ScalingGroup(
 
     /** How many tags count against the limit once these keys are added. AWS's own do not. */
     public int tagCountWith(Collection<String> keys) {
-        return (int) Stream.concat(tags.keySet().stream(), keys.stream()).distinct().filter(key -> !key.startsWith("aws:")).count();
+        return (int) Stream.concat(tags.keySet().stream(), keys.stream())
+                .distinct()
+                .filter(key -> !key.startsWith("aws:"))
+                .count();
     }
 }

@@ -8,6 +8,7 @@ import io.eksflow.runtime.TryAgain;
 import io.eksflow.stack.Stack;
 import io.eksflow.stack.StackNames;
 import io.eksflow.stack.Stacks;
+import io.eksflow.template.NodegroupTemplate;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -27,7 +28,6 @@ import software.amazon.awssdk.services.autoscaling.model.TagDescription;
 
 /** Finds, reads and tags the Auto Scaling groups behind nodegroups. */
 public final class ScalingGroups {
-    private static final String LOGICAL_ID = "NodeGroup";
     private static final int TAGS_PER_CALL = 25;
 
     private final Aws aws;
@@ -41,7 +41,8 @@ public final class ScalingGroups {
     /** Empty while the nodegroup has none. Without a stack's name, the stack is found by its tags. */
     public List<String> namesOf(String cluster, String nodegroup, boolean managed, @Nullable String stackName) {
         if (managed) {
-            return AwsErrors.ifFound(() -> aws.eks().describeNodegroup(r -> r.clusterName(cluster).nodegroupName(nodegroup)))
+            return AwsErrors.ifFound(() -> aws.eks()
+                            .describeNodegroup(r -> r.clusterName(cluster).nodegroupName(nodegroup)))
                     .map(reply -> reply.nodegroup().resources())
                     .stream()
                     .flatMap(resources -> resources.autoScalingGroups().stream())
@@ -50,8 +51,9 @@ public final class ScalingGroups {
                     .toList();
         }
         return Optional.ofNullable(stackName)
-                .or(() -> stackOf(cluster, new NodegroupRef(nodegroup, false, null)).map(Stack::name))
-                .flatMap(name -> AwsErrors.ifFound(() -> stacks.physicalId(name, LOGICAL_ID)).flatMap(id -> id))
+                .or(() -> stackOf(cluster, new NodegroupRef(nodegroup, false, null))
+                        .map(Stack::name))
+                .flatMap(name -> stacks.physicalId(name, NodegroupTemplate.SCALING_GROUP))
                 .stream()
                 .toList();
     }
@@ -65,7 +67,8 @@ public final class ScalingGroups {
     public List<ScalingGroup> require(String cluster, NodegroupRef group) {
         String stackName = null;
         if (!group.managed()) {
-            Stack stack = stackOf(cluster, group).orElseThrow(() -> new TryAgain("nodegroup " + group.name() + " has no stack"));
+            Stack stack = stackOf(cluster, group)
+                    .orElseThrow(() -> new TryAgain("nodegroup " + group.name() + " has no stack"));
             switch (stack.condition()) {
                 case USABLE -> stackName = stack.name();
                 case BUSY -> throw new TryAgain("stack " + stack.name() + " is " + stack.status());
@@ -103,14 +106,19 @@ public final class ScalingGroups {
     }
 
     public void deleteTags(ScalingGroup group, Collection<String> keys) {
-        List<Tag> present = keys.stream().filter(group.tags()::containsKey).map(key -> tagOn(group, key).build()).toList();
+        List<Tag> present = keys.stream()
+                .filter(group.tags()::containsKey)
+                .map(key -> tagOn(group, key).build())
+                .toList();
         Batches.of(present, TAGS_PER_CALL).forEach(batch -> aws.autoScaling().deleteTags(r -> r.tags(batch)));
     }
 
     /** A name proves nothing: group {@code b-nodegroup-c} of {@code a} and group {@code c} of {@code a-nodegroup-b} share one. */
     private Optional<Stack> stackOf(String cluster, NodegroupRef group) {
-        Predicate<Stack> matches = stack -> stack.belongsTo(cluster) && stack.nodegroupName().equals(Optional.of(group.name()));
-        return stacks.find(Objects.requireNonNullElse(group.stackName(), StackNames.of(cluster, "nodegroup-" + group.name())))
+        Predicate<Stack> matches =
+                stack -> stack.belongsTo(cluster) && stack.nodegroupName().equals(Optional.of(group.name()));
+        return stacks.find(Objects.requireNonNullElse(
+                        group.stackName(), StackNames.of(cluster, "nodegroup-" + group.name())))
                 .filter(matches)
                 .or(() -> stacks.all().stream().filter(matches).findFirst());
     }
@@ -123,16 +131,28 @@ public final class ScalingGroups {
     }
 
     private static Tag.Builder tagOn(ScalingGroup group, String key) {
-        return Tag.builder().resourceType("auto-scaling-group").resourceId(group.name()).key(key);
+        return Tag.builder()
+                .resourceType("auto-scaling-group")
+                .resourceId(group.name())
+                .key(key);
     }
 
     private static ScalingGroup from(AutoScalingGroup group) {
         return new ScalingGroup(
                 group.autoScalingGroupName(),
-                group.tags().stream().collect(Collectors.toMap(TagDescription::key, tag -> Objects.requireNonNullElse(tag.value(), ""))),
-                group.tags().stream().filter(tag -> Boolean.TRUE.equals(tag.propagateAtLaunch())).map(TagDescription::key).collect(Collectors.toSet()),
+                group.tags().stream()
+                        .collect(Collectors.toMap(
+                                TagDescription::key, tag -> Objects.requireNonNullElse(tag.value(), ""))),
+                group.tags().stream()
+                        .filter(tag -> Boolean.TRUE.equals(tag.propagateAtLaunch()))
+                        .map(TagDescription::key)
+                        .collect(Collectors.toSet()),
                 group.desiredCapacity(),
                 group.instances().stream().map(Instance::instanceId).sorted().toList(),
-                group.instances().stream().filter(instance -> instance.lifecycleState() == LifecycleState.IN_SERVICE).map(Instance::instanceId).sorted().toList());
+                group.instances().stream()
+                        .filter(instance -> instance.lifecycleState() == LifecycleState.IN_SERVICE)
+                        .map(Instance::instanceId)
+                        .sorted()
+                        .toList());
     }
 }

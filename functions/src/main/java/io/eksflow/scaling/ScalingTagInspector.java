@@ -2,8 +2,8 @@ package io.eksflow.scaling;
 
 import io.eksflow.config.NodeGroup;
 import io.eksflow.config.Scope;
-import io.eksflow.config.check.Findings;
 import io.eksflow.plan.Change;
+import io.eksflow.plan.Findings;
 import io.eksflow.plan.Inspector;
 import io.eksflow.runtime.Handlers;
 import io.eksflow.runtime.Platform;
@@ -51,7 +51,8 @@ public final class ScalingTagInspector implements Inspector {
         }
         List<String> recorded = WrittenTags.keysIn(platform.bucket(), survey.clusterName());
         survey.config().allNodeGroups().stream()
-                .filter(group -> !group.propagateASGTags() && recorded.contains(WrittenTags.keyOf(survey.clusterName(), group.name())))
+                .filter(group -> !group.propagateASGTags()
+                        && recorded.contains(WrittenTags.keyOf(survey.clusterName(), group.name())))
                 .forEach(group -> inspect(group, findings));
     }
 
@@ -60,8 +61,10 @@ public final class ScalingTagInspector implements Inspector {
         SortedMap<String, String> wanted = PropagatedTags.of(survey.config(), group);
         wanted.keySet().stream()
                 .filter(key -> key.length() > PropagatedTags.MAX_KEY_LENGTH)
-                .forEach(key -> findings.refuse(path, "the tag key %s has %d characters, and the limit is %d; shorten the label or taint"
-                        .formatted(key, key.length(), PropagatedTags.MAX_KEY_LENGTH)));
+                .forEach(key -> findings.refuse(
+                        path,
+                        "the tag key %s has %d characters, and the limit is %d; shorten the label or taint"
+                                .formatted(key, key.length(), PropagatedTags.MAX_KEY_LENGTH)));
         Presence presence = Presence.of(platform, survey, group.name());
         if (presence instanceof Presence.Coming coming && !wanted.isEmpty()) {
             Map<String, String> initial = new HashMap<>();
@@ -69,7 +72,12 @@ public final class ScalingTagInspector implements Inspector {
             new WrittenTags(Map.of())
                     .excessOn(new ScalingGroup(group.name(), initial, Set.of(), 0, List.of(), List.of()), wanted)
                     .ifPresent(excess -> findings.refuse(path, excess));
-            plan(group, coming.group(), wanted, findings, Change.create(KIND, group.name()).with(TemplateDiff.ofTags(Map.of(), wanted)));
+            plan(
+                    group,
+                    coming.group(),
+                    wanted,
+                    findings,
+                    Change.create(KIND, group.name()).with(TemplateDiff.ofTags(Map.of(), wanted)));
         } else if (presence instanceof Presence.Running running) {
             List<Change.Field> fields = differences(running.group(), wanted, path, findings);
             if (!fields.isEmpty()) {
@@ -82,7 +90,8 @@ public final class ScalingTagInspector implements Inspector {
         }
     }
 
-    private List<Change.Field> differences(NodegroupRef nodegroup, Map<String, String> wanted, String path, Findings findings) {
+    private List<Change.Field> differences(
+            NodegroupRef nodegroup, Map<String, String> wanted, String path, Findings findings) {
         WrittenTags written = WrittenTags.read(platform.bucket(), survey.clusterName(), nodegroup.name());
         List<ScalingGroup> groups = new ScalingGroups(platform).of(survey.clusterName(), nodegroup);
         if (groups.isEmpty()) {
@@ -99,7 +108,14 @@ public final class ScalingTagInspector implements Inspector {
         return List.copyOf(fields);
     }
 
-    private static void plan(NodeGroup group, NodegroupRef nodegroup, Map<String, String> wanted, Findings findings, Change... changes) {
-        findings.plan(NodegroupLanes.of(group), group.name(), Handlers.TAG_SCALING_GROUPS, "scaling group tags of " + group.name(), new TagScalingGroups.Wanted(nodegroup, wanted), changes);
+    private static void plan(
+            NodeGroup group, NodegroupRef nodegroup, Map<String, String> wanted, Findings findings, Change... changes) {
+        findings.plan(
+                NodegroupLanes.of(group),
+                group.name(),
+                Handlers.TAG_SCALING_GROUPS,
+                "scaling group tags of " + group.name(),
+                new TagScalingGroups.Wanted(nodegroup, wanted),
+                changes);
     }
 }

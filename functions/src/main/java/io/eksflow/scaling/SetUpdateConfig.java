@@ -62,28 +62,36 @@ public final class SetUpdateConfig implements Step<SetUpdateConfig.Wanted> {
         NodegroupUpdateConfig config = NodegroupUpdateConfig.builder()
                 .maxUnavailable(wanted.config().maxUnavailable())
                 .maxUnavailablePercentage(wanted.config().maxUnavailablePercentage())
-                .updateStrategy(live.updateConfig() == null ? null : live.updateConfig().updateStrategyAsString())
+                .updateStrategy(
+                        live.updateConfig() == null ? null : live.updateConfig().updateStrategyAsString())
                 .build();
-        return AwsErrors.unless(AwsErrors.Outcome.CONFLICT, () -> platform.aws().eks()
-                        .updateNodegroupConfig(r -> r.clusterName(context.cluster())
-                                .nodegroupName(wanted.nodegroup())
-                                .updateConfig(config)
-                                .clientRequestToken(context.token("update-config")))
-                        .update()
-                        .id())
+        return AwsErrors.unless(
+                        AwsErrors.Outcome.CONFLICT,
+                        () -> platform.aws()
+                                .eks()
+                                .updateNodegroupConfig(r -> r.clusterName(context.cluster())
+                                        .nodegroupName(wanted.nodegroup())
+                                        .updateConfig(config)
+                                        .clientRequestToken(context.token("update-config")))
+                                .update()
+                                .id())
                 .map(id -> Progress.waiting("update " + id + " has been submitted", new Submitted(id)))
                 .orElse(Progress.waiting("the nodegroup is busy with another update"));
     }
 
     /** The group's own status cannot tell: it lags, and is ACTIVE again after a failure too. */
     private Progress follow(String cluster, String nodegroup, String updateId) {
-        Update update = AwsErrors.ifFound(() -> platform.aws().eks()
-                        .describeUpdate(r -> r.name(cluster).nodegroupName(nodegroup).updateId(updateId))
+        Update update = AwsErrors.ifFound(() -> platform.aws()
+                        .eks()
+                        .describeUpdate(
+                                r -> r.name(cluster).nodegroupName(nodegroup).updateId(updateId))
                         .update())
                 .orElseThrow(() -> new TryAgain("EKS does not show update " + updateId));
         return switch (update.status()) {
             case SUCCESSFUL -> Progress.done();
-            case FAILED, CANCELLED -> throw new StepFailed("update %s ended as %s: %s".formatted(updateId, update.statusAsString(), errorsOf(update)));
+            case FAILED, CANCELLED ->
+                throw new StepFailed(
+                        "update %s ended as %s: %s".formatted(updateId, update.statusAsString(), errorsOf(update)));
             default -> Progress.waiting("update " + updateId + " is " + update.statusAsString());
         };
     }
@@ -91,23 +99,31 @@ public final class SetUpdateConfig implements Step<SetUpdateConfig.Wanted> {
     private static String errorsOf(Update update) {
         return update.errors().isEmpty()
                 ? "EKS gave no reason"
-                : update.errors().stream().map(error -> error.errorCodeAsString() + ": " + error.errorMessage()).collect(Collectors.joining("; "));
+                : update.errors().stream()
+                        .map(error -> error.errorCodeAsString() + ": " + error.errorMessage())
+                        .collect(Collectors.joining("; "));
     }
 
     static Nodegroup describe(Platform platform, String cluster, String nodegroup) {
-        return platform.aws().eks().describeNodegroup(r -> r.clusterName(cluster).nodegroupName(nodegroup)).nodegroup();
+        return platform.aws()
+                .eks()
+                .describeNodegroup(r -> r.clusterName(cluster).nodegroupName(nodegroup))
+                .nodegroup();
     }
 
     static UpdateConfig configOf(Nodegroup live) {
         NodegroupUpdateConfig config = live.updateConfig();
-        return config == null ? new UpdateConfig(null, null) : new UpdateConfig(config.maxUnavailable(), config.maxUnavailablePercentage());
+        return config == null
+                ? new UpdateConfig(null, null)
+                : new UpdateConfig(config.maxUnavailable(), config.maxUnavailablePercentage());
     }
 
     /** A DEGRADED group is worth trying: it may never recover by itself, and EKS has been seen to update one. */
     static Optional<String> obstacle(Nodegroup live) {
         return switch (live.status()) {
             case CREATE_FAILED, DELETING, DELETE_FAILED ->
-                Optional.of("nodegroup %s is %s and cannot be updated".formatted(live.nodegroupName(), live.statusAsString()));
+                Optional.of("nodegroup %s is %s and cannot be updated"
+                        .formatted(live.nodegroupName(), live.statusAsString()));
             default -> Optional.empty();
         };
     }

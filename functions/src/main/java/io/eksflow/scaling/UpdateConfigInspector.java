@@ -3,8 +3,8 @@ package io.eksflow.scaling;
 import io.eksflow.config.NodeGroup;
 import io.eksflow.config.Scope;
 import io.eksflow.config.UpdateConfig;
-import io.eksflow.config.check.Findings;
 import io.eksflow.plan.Change;
+import io.eksflow.plan.Findings;
 import io.eksflow.plan.Inspector;
 import io.eksflow.runtime.Handlers;
 import io.eksflow.runtime.Platform;
@@ -47,7 +47,9 @@ public final class UpdateConfigInspector implements Inspector {
             if (running.group().managed()) {
                 compare(group, findings);
             } else {
-                findings.refuse(group.path() + ".updateConfig", "nodegroup " + name + " is self-managed, and only a managed group has an update config");
+                findings.refuse(
+                        group.path() + ".updateConfig",
+                        "nodegroup " + name + " is self-managed, and only a managed group has an update config");
             }
         }
     }
@@ -62,19 +64,32 @@ public final class UpdateConfigInspector implements Inspector {
         }
         SetUpdateConfig.obstacle(live).ifPresent(reason -> findings.refuse(group.path() + ".name", reason));
         Optional<Stack> stack = survey.nodegroupStack(name);
-        boolean resized = survey.covers(Scope.NODEGROUPS) && stack.filter(found -> found.isOurs(survey.clusterName())).isPresent();
+        boolean resized = survey.covers(Scope.NODEGROUPS)
+                && stack.filter(found -> found.isOurs(survey.clusterName())).isPresent();
         int maxSize = resized ? group.maxSize() : live.scalingConfig().maxSize();
         Integer most = wanted.maxUnavailable();
         if (most != null && most > maxSize) {
-            findings.refuse(group.path() + ".updateConfig.maxUnavailable", "is %d, but nodegroup %s has a maximum size of %d".formatted(most, name, maxSize));
+            findings.refuse(
+                    group.path() + ".updateConfig.maxUnavailable",
+                    "is %d, but nodegroup %s has a maximum size of %d".formatted(most, name, maxSize));
         }
         stack.ifPresent(found -> findings.warn(
-                "the update config of nodegroup %s is changed through EKS, so stack %s keeps the old value and will show drift".formatted(name, found.name())));
+                "the update config of nodegroup %s is changed through EKS, so stack %s keeps the old value and will show drift"
+                        .formatted(name, found.name())));
         List<Change.Field> fields = Stream.of(
                         Change.Field.ifDifferent("updateConfig.maxUnavailable", current.maxUnavailable(), most),
-                        Change.Field.ifDifferent("updateConfig.maxUnavailablePercentage", current.maxUnavailablePercentage(), wanted.maxUnavailablePercentage()))
+                        Change.Field.ifDifferent(
+                                "updateConfig.maxUnavailablePercentage",
+                                current.maxUnavailablePercentage(),
+                                wanted.maxUnavailablePercentage()))
                 .flatMap(Optional::stream)
                 .toList();
-        findings.plan(NodegroupLanes.of(group), name, Handlers.SET_UPDATE_CONFIG, "update config of " + name, new SetUpdateConfig.Wanted(name, wanted), Change.update("nodegroup", name, fields));
+        findings.plan(
+                NodegroupLanes.of(group),
+                name,
+                Handlers.SET_UPDATE_CONFIG,
+                "update config of " + name,
+                new SetUpdateConfig.Wanted(name, wanted),
+                Change.update("nodegroup", name, fields));
     }
 }

@@ -28,7 +28,8 @@ record WrittenTags(Map<String, String> tags) {
     /** Ours that are no longer wanted. One whose value someone has changed is theirs now. */
     List<String> obsoleteOn(ScalingGroup group, Map<String, String> wanted) {
         return tags.keySet().stream()
-                .filter(key -> !wanted.containsKey(key) && Objects.equals(tags.get(key), group.tags().get(key)))
+                .filter(key -> !wanted.containsKey(key)
+                        && Objects.equals(tags.get(key), group.tags().get(key)))
                 .sorted()
                 .toList();
     }
@@ -36,18 +37,23 @@ record WrittenTags(Map<String, String> tags) {
     /** A plain tag that was there already, from the stack or from someone else, does not become ours. */
     WrittenTags after(List<ScalingGroup> groups, Map<String, String> wanted) {
         Map<String, String> ours = new TreeMap<>(wanted);
-        ours.entrySet().removeIf(tag -> !tags.containsKey(tag.getKey())
-                && !tag.getKey().startsWith(PropagatedTags.PREFIX)
-                && groups.stream().allMatch(group -> tag.getValue().equals(group.tags().get(tag.getKey()))));
+        ours.entrySet()
+                .removeIf(tag -> !tags.containsKey(tag.getKey())
+                        && !tag.getKey().startsWith(PropagatedTags.PREFIX)
+                        && groups.stream()
+                                .allMatch(group ->
+                                        tag.getValue().equals(group.tags().get(tag.getKey()))));
         return new WrittenTags(ours);
     }
 
     /** Why the wanted tags do not fit on the group, if they do not. */
     Optional<String> excessOn(ScalingGroup group, Map<String, String> wanted) {
-        int count = group.tagCountWith(wanted.keySet()) - obsoleteOn(group, wanted).size();
+        int count =
+                group.tagCountWith(wanted.keySet()) - obsoleteOn(group, wanted).size();
         return count <= ScalingGroup.MAX_TAGS
                 ? Optional.empty()
-                : Optional.of("the Auto Scaling group would have %d tags, counting the %d that are there without propagation, and the limit is %d; use fewer labels, taints or tags"
-                        .formatted(count, count - wanted.size(), ScalingGroup.MAX_TAGS));
+                : Optional.of(
+                        "the Auto Scaling group would have %d tags, counting the %d that are there without propagation, and the limit is %d; use fewer labels, taints or tags"
+                                .formatted(count, count - wanted.size(), ScalingGroup.MAX_TAGS));
     }
 }

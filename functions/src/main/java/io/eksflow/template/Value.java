@@ -45,7 +45,7 @@ public final class Value {
     }
 
     /** One of the first {@code count} /64 blocks of a VPC's IPv6 range. */
-    static Value ipv6Block(String vpcLogicalId, int index, int count) {
+    public static Value ipv6Block(String vpcLogicalId, int index, int count) {
         Value range = select(0, attribute(vpcLogicalId, "Ipv6CidrBlocks"));
         return select(index, function("Fn::Cidr", List.of(range.json, count, 64)));
     }

@@ -1,7 +1,7 @@
 package io.eksflow.traffic;
 
-import io.eksflow.config.check.Findings;
 import io.eksflow.plan.Change;
+import io.eksflow.plan.Findings;
 import io.eksflow.plan.Lane;
 import io.eksflow.runtime.Handlers;
 import io.eksflow.runtime.Platform;
@@ -40,7 +40,10 @@ record Arrivals(Platform platform, Survey survey, String nodegroup, List<Entry> 
             if (!arns.isEmpty()) {
                 planAttach(new AttachTargetGroups.Wanted(coming.group(), arns, arns), arns, findings);
             }
-            planHealthWait(coming.group(), arnsOf(entry -> entry.waitForHealthy() || takenOver.contains(entry.arn())), findings);
+            planHealthWait(
+                    coming.group(),
+                    arnsOf(entry -> entry.waitForHealthy() || takenOver.contains(entry.arn())),
+                    findings);
             return Optional.of(coming.group());
         }
         entries.forEach(entry -> findings.refuse(entry.nodegroupPath(), ((Presence.Missing) presence).reason()));
@@ -49,53 +52,82 @@ record Arrivals(Platform platform, Survey survey, String nodegroup, List<Entry> 
 
     private void planRunning(Presence.Running running, Set<String> takenOver, Findings findings) {
         List<ScalingGroup> groups = new ScalingGroups(platform).of(survey.clusterName(), running.group());
-        boolean ourStack = survey.nodegroupStack(nodegroup).filter(stack -> stack.isOurs(survey.clusterName())).isPresent();
+        boolean ourStack = survey.nodegroupStack(nodegroup)
+                .filter(stack -> stack.isOurs(survey.clusterName()))
+                .isPresent();
         Set<String> ours = new TreeSet<>(arnsOf(entry -> entry.inStack() && ourStack));
         Set<String> added = new TreeSet<>(groups.isEmpty() ? arnsOf(entry -> true) : List.of());
         for (ScalingGroup group : groups) {
             Marks marks = Marks.on(group);
             Map<String, Attachments.State> states = new Attachments(platform.aws()).of(group.name());
             states.values().removeIf(state -> state == Attachments.State.REMOVING);
-            List<String> lacking = arnsOf(entry -> !states.containsKey(entry.arn()) || (entry.inStack() && ourStack && !marks.has(entry.arn())));
+            List<String> lacking = arnsOf(entry ->
+                    !states.containsKey(entry.arn()) || (entry.inStack() && ourStack && !marks.has(entry.arn())));
             added.addAll(lacking);
             if (running.stackMayChange()) {
                 states.keySet().stream().filter(marks::has).forEach(ours::add);
             }
             if (!lacking.isEmpty()) {
-                refuseIfTooMany(states.size() + arnsOf(entry -> !states.containsKey(entry.arn())).size(), findings);
+                refuseIfTooMany(
+                        states.size()
+                                + arnsOf(entry -> !states.containsKey(entry.arn()))
+                                        .size(),
+                        findings);
                 refuseIfNoRoom(group, marks.with(lacking), findings);
             }
         }
-        List<String> arns = Stream.concat(arnsOf(entry -> true).stream(), ours.stream()).distinct().sorted().toList();
+        List<String> arns = Stream.concat(arnsOf(entry -> true).stream(), ours.stream())
+                .distinct()
+                .sorted()
+                .toList();
         if (!added.isEmpty() || (running.stackMayChange() && !arns.isEmpty())) {
             planAttach(new AttachTargetGroups.Wanted(running.group(), arns, List.copyOf(ours)), added, findings);
         }
         // Planned whatever the targets' health is now, which changes too often to go into a plan's digest.
-        planHealthWait(running.group(), arnsOf(entry -> entry.waitForHealthy() || takenOver.contains(entry.arn())), findings);
+        planHealthWait(
+                running.group(), arnsOf(entry -> entry.waitForHealthy() || takenOver.contains(entry.arn())), findings);
     }
 
     private void refuseIfTooMany(int count, Findings findings) {
         if (count > Attachments.MAX_PER_GROUP) {
-            findings.refuse(entries.get(entries.size() - 1).arnPath(), "nodegroup %s would have %d target groups, and the limit is %d".formatted(nodegroup, count, Attachments.MAX_PER_GROUP));
+            findings.refuse(
+                    entries.get(entries.size() - 1).arnPath(),
+                    "nodegroup %s would have %d target groups, and the limit is %d"
+                            .formatted(nodegroup, count, Attachments.MAX_PER_GROUP));
         }
     }
 
     private void refuseIfNoRoom(ScalingGroup group, Marks marks, Findings findings) {
-        int count = group.tagCountWith(marks.asTags(survey.clusterName(), nodegroup).keySet());
+        int count =
+                group.tagCountWith(marks.asTags(survey.clusterName(), nodegroup).keySet());
         if (count > ScalingGroup.MAX_TAGS) {
-            findings.refuse(entries.get(0).nodegroupPath(), "Auto Scaling group %s would have %d tags with those that record eksflow's attachments, and the limit is %d; remove some of its tags"
-                    .formatted(group.name(), count, ScalingGroup.MAX_TAGS));
+            findings.refuse(
+                    entries.get(0).nodegroupPath(),
+                    "Auto Scaling group %s would have %d tags with those that record eksflow's attachments, and the limit is %d; remove some of its tags"
+                            .formatted(group.name(), count, ScalingGroup.MAX_TAGS));
         }
     }
 
     private void planAttach(AttachTargetGroups.Wanted wanted, Collection<String> added, Findings findings) {
-        findings.plan(lane(), nodegroup, Handlers.ATTACH_TARGET_GROUPS, "target groups of " + nodegroup, wanted,
-                added.stream().map(arn -> Change.create(KIND, Entry.nameOf(nodegroup, arn))).toArray(Change[]::new));
+        findings.plan(
+                lane(),
+                nodegroup,
+                Handlers.ATTACH_TARGET_GROUPS,
+                "target groups of " + nodegroup,
+                wanted,
+                added.stream()
+                        .map(arn -> Change.create(KIND, Entry.nameOf(nodegroup, arn)))
+                        .toArray(Change[]::new));
     }
 
     private void planHealthWait(NodegroupRef group, List<String> arns, Findings findings) {
         if (!arns.isEmpty()) {
-            findings.plan(lane(), nodegroup, Handlers.AWAIT_HEALTHY_TARGETS, "target health of " + nodegroup, new AwaitHealthyTargets.Wanted(group, arns));
+            findings.plan(
+                    lane(),
+                    nodegroup,
+                    Handlers.AWAIT_HEALTHY_TARGETS,
+                    "target health of " + nodegroup,
+                    new AwaitHealthyTargets.Wanted(group, arns));
         }
     }
 

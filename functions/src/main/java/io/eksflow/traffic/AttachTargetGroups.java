@@ -44,16 +44,28 @@ public final class AttachTargetGroups implements Step<AttachTargetGroups.Wanted>
 
     @Override
     public Progress advance(Wanted wanted, StepContext context) {
-        List<String> sent = new ArrayList<>(context.memo(Sent.class).map(Sent::scalingGroups).orElse(List.of()));
+        List<String> sent = new ArrayList<>(
+                context.memo(Sent.class).map(Sent::scalingGroups).orElse(List.of()));
         List<String> pending = new ArrayList<>();
         for (ScalingGroup group : scalingGroups.require(context.cluster(), wanted.group())) {
             Map<String, Attachments.State> states = attachments.of(group.name());
-            wanted.arns().stream().filter(arn -> states.get(arn) != Attachments.State.ATTACHED).forEach(pending::add);
+            wanted.arns().stream()
+                    .filter(arn -> states.get(arn) != Attachments.State.ATTACHED)
+                    .forEach(pending::add);
             if (sent.contains(group.name())) {
                 continue;
             }
-            List<String> absent = wanted.arns().stream().filter(arn -> !states.containsKey(arn)).toList();
-            Marks.on(group).with(wanted.ours()).with(absent).write(scalingGroups, group, context.cluster(), wanted.group().name());
+            List<String> absent = wanted.arns().stream()
+                    .filter(arn -> !states.containsKey(arn))
+                    .toList();
+            Marks.on(group)
+                    .with(wanted.ours())
+                    .with(absent)
+                    .write(
+                            scalingGroups,
+                            group,
+                            context.cluster(),
+                            wanted.group().name());
             attach(group, absent);
             if (wanted.arns().stream().noneMatch(arn -> states.get(arn) == Attachments.State.REMOVING)) {
                 sent.add(group.name());
@@ -61,7 +73,8 @@ public final class AttachTargetGroups implements Step<AttachTargetGroups.Wanted>
         }
         return pending.isEmpty()
                 ? Progress.done()
-                : Progress.waiting("target group " + Marks.idOf(pending.get(0)) + " is not attached yet", new Sent(sent));
+                : Progress.waiting(
+                        "target group " + Marks.idOf(pending.get(0)) + " is not attached yet", new Sent(sent));
     }
 
     private void attach(ScalingGroup group, List<String> arns) {

@@ -30,11 +30,17 @@ record Attachments(Aws aws) {
     }
 
     void attach(String scalingGroup, List<String> arns) {
-        Batches.of(arns, PER_CALL).forEach(batch -> aws.autoScaling().attachLoadBalancerTargetGroups(r -> r.autoScalingGroupName(scalingGroup).targetGroupARNs(batch)));
+        Batches.of(arns, PER_CALL)
+                .forEach(batch -> aws.autoScaling()
+                        .attachLoadBalancerTargetGroups(
+                                r -> r.autoScalingGroupName(scalingGroup).targetGroupARNs(batch)));
     }
 
     void detach(String scalingGroup, List<String> arns) {
-        Batches.of(arns, PER_CALL).forEach(batch -> aws.autoScaling().detachLoadBalancerTargetGroups(r -> r.autoScalingGroupName(scalingGroup).targetGroupARNs(batch)));
+        Batches.of(arns, PER_CALL)
+                .forEach(batch -> aws.autoScaling()
+                        .detachLoadBalancerTargetGroups(
+                                r -> r.autoScalingGroupName(scalingGroup).targetGroupARNs(batch)));
     }
 
     private static State stateOf(LoadBalancerTargetGroupState attachment) {

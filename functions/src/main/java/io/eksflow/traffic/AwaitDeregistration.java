@@ -44,7 +44,8 @@ public final class AwaitDeregistration implements Step<Departure> {
             Map<String, Attachments.State> states = attachments.of(group.name());
             for (String arn : departure.arns()) {
                 if (marks.has(arn) && (states.containsKey(arn) || targetGroups.isDraining(arn, group))) {
-                    return Progress.waiting("nodes are still registered with target group " + Marks.idOf(arn)).atLeast(PAUSE);
+                    return Progress.waiting("nodes are still registered with target group " + Marks.idOf(arn))
+                            .atLeast(PAUSE);
                 }
             }
             marks.without(departure.arns()).write(scalingGroups, group, context.cluster(), departure.nodegroup());

@@ -7,4 +7,5 @@ import java.util.List;
  *
  * @param successors what must be healthy before it does
  */
-public record Departure(String nodegroup, List<String> scalingGroups, List<String> arns, List<AwaitHealthyTargets.Wanted> successors) {}
+public record Departure(
+        String nodegroup, List<String> scalingGroups, List<String> arns, List<AwaitHealthyTargets.Wanted> successors) {}

@@ -59,7 +59,8 @@ public final class DetachTargetGroups implements Step<Departure> {
             for (String arn : successor.arns()) {
                 Optional<String> fault = targetGroups.whyUnhealthy(arn, groups);
                 if (fault.isPresent()) {
-                    throw new TryAgain("nodegroup %s cannot take over: %s".formatted(successor.group().name(), fault.get()));
+                    throw new TryAgain("nodegroup %s cannot take over: %s"
+                            .formatted(successor.group().name(), fault.get()));
                 }
             }
         }
@@ -70,7 +71,8 @@ public final class DetachTargetGroups implements Step<Departure> {
             attachments.detach(group.name(), arns);
         } catch (AutoScalingException e) {
             // A repeat of a call that took effect may be a ValidationError; the next round sees the truth.
-            throw AwsErrors.is(e, AwsErrors.Outcome.CONFLICT) || AwsErrors.codeOf(e).equals("ValidationError")
+            throw AwsErrors.is(e, AwsErrors.Outcome.CONFLICT)
+                            || AwsErrors.codeOf(e).equals("ValidationError")
                     ? new TryAgain(AwsErrors.describe(e), e)
                     : e;
         }

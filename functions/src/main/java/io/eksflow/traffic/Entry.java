@@ -11,18 +11,26 @@ import java.util.List;
  *
  * @param inStack it is one of the group's {@code targetGroupARNs}, which a new stack attaches by itself
  */
-record Entry(String nodegroup, String arn, boolean waitForHealthy, boolean inStack, String nodegroupPath, String arnPath) {
+record Entry(
+        String nodegroup, String arn, boolean waitForHealthy, boolean inStack, String nodegroupPath, String arnPath) {
     static List<Entry> allIn(ConfigFile file) {
         List<Entry> entries = new ArrayList<>();
         List<ClusterExtras.TargetGroup> extras = file.extras().targetGroups();
         for (int i = 0; i < extras.size(); i++) {
             ClusterExtras.TargetGroup entry = extras.get(i);
             String path = "targetGroups[" + i + "]";
-            entries.add(new Entry(entry.nodeGroup(), entry.arn(), entry.waitForHealthy(), false, path + ".nodeGroup", path + ".arn"));
+            entries.add(new Entry(
+                    entry.nodeGroup(), entry.arn(), entry.waitForHealthy(), false, path + ".nodeGroup", path + ".arn"));
         }
         for (NodeGroup group : file.cluster().nodeGroups()) {
             for (int i = 0; i < group.targetGroupARNs().size(); i++) {
-                entries.add(new Entry(group.name(), group.targetGroupARNs().get(i), false, true, group.path() + ".name", group.path() + ".targetGroupARNs[" + i + "]"));
+                entries.add(new Entry(
+                        group.name(),
+                        group.targetGroupARNs().get(i),
+                        false,
+                        true,
+                        group.path() + ".name",
+                        group.path() + ".targetGroupARNs[" + i + "]"));
             }
         }
         return entries;

@@ -78,10 +78,17 @@ record Marks(SortedSet<String> targetGroups) {
     void write(ScalingGroups scalingGroups, ScalingGroup group, String cluster, String nodegroup) {
         Map<String, String> tags = asTags(cluster, nodegroup);
         scalingGroups.putTags(group, tags);
-        scalingGroups.deleteTags(group, Stream.concat(listKeysOn(group).stream(), Stream.of(OWNER)).filter(key -> !tags.containsKey(key)).toList());
+        scalingGroups.deleteTags(
+                group,
+                Stream.concat(listKeysOn(group).stream(), Stream.of(OWNER))
+                        .filter(key -> !tags.containsKey(key))
+                        .toList());
     }
 
     private static List<String> listKeysOn(ScalingGroup group) {
-        return group.tags().keySet().stream().filter(key -> key.startsWith(LIST) && !key.equals(OWNER)).sorted().toList();
+        return group.tags().keySet().stream()
+                .filter(key -> key.startsWith(LIST) && !key.equals(OWNER))
+                .sorted()
+                .toList();
     }
 }

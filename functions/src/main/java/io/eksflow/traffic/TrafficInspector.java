@@ -2,9 +2,9 @@ package io.eksflow.traffic;
 
 import io.eksflow.config.NodeGroup;
 import io.eksflow.config.Scope;
-import io.eksflow.config.check.Findings;
 import io.eksflow.network.Network;
 import io.eksflow.plan.Change;
+import io.eksflow.plan.Findings;
 import io.eksflow.plan.Inspector;
 import io.eksflow.plan.Lane;
 import io.eksflow.runtime.Deployment;
@@ -48,25 +48,39 @@ public final class TrafficInspector implements Inspector {
 
     @Override
     public void inspect(String item, Findings findings) {
-        List<Entry> entries = listed.stream().filter(entry -> entry.inStack() || survey.covers(Scope.TARGET_GROUPS)).toList();
+        List<Entry> entries = listed.stream()
+                .filter(entry -> entry.inStack() || survey.covers(Scope.TARGET_GROUPS))
+                .toList();
         check(entries, findings);
         Map<String, List<ScalingGroup>> marked = markedGroups();
         Map<String, List<String>> leaving = new TreeMap<>();
         marked.forEach((nodegroup, groups) -> leaving.put(nodegroup, arnsToLeave(nodegroup, groups, findings)));
 
         Set<String> takenOver = leaving.values().stream().flatMap(List::stream).collect(Collectors.toSet());
-        Map<String, List<Entry>> staying = entries.stream().collect(Collectors.groupingBy(Entry::nodegroup, TreeMap::new, Collectors.toList()));
+        Map<String, List<Entry>> staying =
+                entries.stream().collect(Collectors.groupingBy(Entry::nodegroup, TreeMap::new, Collectors.toList()));
         if (!survey.deleting()) {
             // An update of their stacks may drop what we attached, even what this request is not about.
-            survey.config().nodeGroups().stream().map(NodeGroup::name).filter(marked::containsKey).forEach(name -> staying.putIfAbsent(name, List.of()));
+            survey.config().nodeGroups().stream()
+                    .map(NodeGroup::name)
+                    .filter(marked::containsKey)
+                    .forEach(name -> staying.putIfAbsent(name, List.of()));
         }
         Map<String, NodegroupRef> found = new TreeMap<>();
-        staying.forEach((nodegroup, own) -> new Arrivals(platform, survey, nodegroup, own).plan(takenOver, findings).ifPresent(group -> found.put(nodegroup, group)));
+        staying.forEach((nodegroup, own) -> new Arrivals(platform, survey, nodegroup, own)
+                .plan(takenOver, findings)
+                .ifPresent(group -> found.put(nodegroup, group)));
 
         marked.forEach((nodegroup, groups) -> {
             List<String> arns = leaving.getOrDefault(nodegroup, List.of());
             if (!arns.isEmpty()) {
-                planDeparture(new Departure(nodegroup, groups.stream().map(ScalingGroup::name).toList(), arns, successors(arns, found.values())), findings);
+                planDeparture(
+                        new Departure(
+                                nodegroup,
+                                groups.stream().map(ScalingGroup::name).toList(),
+                                arns,
+                                successors(arns, found.values())),
+                        findings);
             }
         });
     }
@@ -82,7 +96,10 @@ public final class TrafficInspector implements Inspector {
         }
         listed.stream()
                 .filter(entry -> isRemoved(entry.nodegroup()))
-                .forEach(entry -> findings.refuse(entry.nodegroupPath(), "nodegroup %s is not in the file, so this run would prune it; list the group or remove this entry".formatted(entry.nodegroup())));
+                .forEach(entry -> findings.refuse(
+                        entry.nodegroupPath(),
+                        "nodegroup %s is not in the file, so this run would prune it; list the group or remove this entry"
+                                .formatted(entry.nodegroup())));
     }
 
     /** By nodegroup, the Auto Scaling groups that have attachments of ours. */
@@ -91,14 +108,16 @@ public final class TrafficInspector implements Inspector {
         if (survey.cluster() != null) {
             for (ScalingGroup group : new ScalingGroups(platform).withTagKey(Marks.OWNER)) {
                 Marks.nodegroupOf(group, survey.clusterName())
-                        .ifPresent(nodegroup -> marked.computeIfAbsent(nodegroup, unused -> new ArrayList<>()).add(group));
+                        .ifPresent(nodegroup -> marked.computeIfAbsent(nodegroup, unused -> new ArrayList<>())
+                                .add(group));
             }
         }
         return marked;
     }
 
     private List<String> arnsToLeave(String nodegroup, List<ScalingGroup> groups, Findings findings) {
-        if (survey.deletingCluster() && isRemoved(nodegroup) || !survey.covers(Scope.TARGET_GROUPS) && !isRemoved(nodegroup)) {
+        if (survey.deletingCluster() && isRemoved(nodegroup)
+                || !survey.covers(Scope.TARGET_GROUPS) && !isRemoved(nodegroup)) {
             // When the whole cluster goes there is no traffic to save, and its groups take their attachments along.
             return List.of();
         }
@@ -106,14 +125,19 @@ public final class TrafficInspector implements Inspector {
         for (ScalingGroup group : groups) {
             for (String id : Marks.on(group).targetGroups()) {
                 String arn = arnOf(id);
-                List<String> servers = listed.stream().filter(entry -> entry.arn().equals(arn)).map(Entry::nodegroup).toList();
+                List<String> servers = listed.stream()
+                        .filter(entry -> entry.arn().equals(arn))
+                        .map(Entry::nodegroup)
+                        .toList();
                 if (servers.contains(nodegroup)) {
                     continue;
                 }
                 if (survey.removing() || !servers.isEmpty() || !isServing(group, arn)) {
                     arns.add(arn);
                 } else {
-                    findings.warn("nodegroup %s stays in target group %s, though the file no longer lists that; prune to detach it".formatted(nodegroup, id));
+                    findings.warn(
+                            "nodegroup %s stays in target group %s, though the file no longer lists that; prune to detach it"
+                                    .formatted(nodegroup, id));
                 }
             }
         }
@@ -122,15 +146,20 @@ public final class TrafficInspector implements Inspector {
 
     /** A mark can outlast its attachment: a run was killed, or someone detached the group. */
     private boolean isServing(ScalingGroup group, String arn) {
-        Attachments.State state = new Attachments(platform.aws()).of(group.name()).get(arn);
+        Attachments.State state =
+                new Attachments(platform.aws()).of(group.name()).get(arn);
         return state != null && state != Attachments.State.REMOVING;
     }
 
     private List<AwaitHealthyTargets.Wanted> successors(List<String> arns, Collection<NodegroupRef> candidates) {
         return candidates.stream()
-                .map(group -> new AwaitHealthyTargets.Wanted(group, arns.stream()
-                        .filter(arn -> listed.stream().anyMatch(entry -> entry.nodegroup().equals(group.name()) && entry.arn().equals(arn)))
-                        .toList()))
+                .map(group -> new AwaitHealthyTargets.Wanted(
+                        group,
+                        arns.stream()
+                                .filter(arn -> listed.stream()
+                                        .anyMatch(entry -> entry.nodegroup().equals(group.name())
+                                                && entry.arn().equals(arn)))
+                                .toList()))
                 .filter(successor -> !successor.arns().isEmpty())
                 .toList();
     }
@@ -140,22 +169,40 @@ public final class TrafficInspector implements Inspector {
         if (!survey.covers(Scope.TARGET_GROUPS)) {
             listed.stream()
                     .filter(entry -> !entry.inStack() && departure.arns().contains(entry.arn()))
-                    .forEach(entry -> findings.refuse(entry.arnPath(), "pruning nodegroup %s takes it out of this target group; add targetGroups to --only, so that %s takes over first".formatted(nodegroup, entry.nodegroup())));
+                    .forEach(entry -> findings.refuse(
+                            entry.arnPath(),
+                            "pruning nodegroup %s takes it out of this target group; add targetGroups to --only, so that %s takes over first"
+                                    .formatted(nodegroup, entry.nodegroup())));
         }
-        findings.plan(Lane.DETACHMENTS, nodegroup, Handlers.DETACH_TARGET_GROUPS, "detachment of " + nodegroup, departure,
-                departure.arns().stream().map(arn -> Change.delete(Arrivals.KIND, Entry.nameOf(nodegroup, arn))).toArray(Change[]::new));
-        findings.plan(Lane.DETACHMENTS, nodegroup, Handlers.AWAIT_DEREGISTRATION, "deregistration of " + nodegroup, departure);
+        findings.plan(
+                Lane.DETACHMENTS,
+                nodegroup,
+                Handlers.DETACH_TARGET_GROUPS,
+                "detachment of " + nodegroup,
+                departure,
+                departure.arns().stream()
+                        .map(arn -> Change.delete(Arrivals.KIND, Entry.nameOf(nodegroup, arn)))
+                        .toArray(Change[]::new));
+        findings.plan(
+                Lane.DETACHMENTS,
+                nodegroup,
+                Handlers.AWAIT_DEREGISTRATION,
+                "deregistration of " + nodegroup,
+                departure);
     }
 
     private boolean isRemoved(String nodegroup) {
         return survey.removing()
                 && survey.covers(Scope.NODEGROUPS)
                 && (survey.deleting() || survey.config().nodeGroup(nodegroup).isEmpty())
-                && survey.nodegroupStack(nodegroup).filter(stack -> stack.isOurs(survey.clusterName())).isPresent();
+                && survey.nodegroupStack(nodegroup)
+                        .filter(stack -> stack.isOurs(survey.clusterName()))
+                        .isPresent();
     }
 
     private String arnOf(String targetGroup) {
         Deployment deployment = platform.deployment();
-        return "arn:%s:elasticloadbalancing:%s:%s:targetgroup/%s".formatted(deployment.partition(), deployment.region(), deployment.account(), targetGroup);
+        return "arn:%s:elasticloadbalancing:%s:%s:targetgroup/%s"
+                .formatted(deployment.partition(), deployment.region(), deployment.account(), targetGroup);
     }
 }

@@ -1,0 +1,21 @@
+package io.eksflow.outpost;
+
+import io.eksflow.runtime.Aws;
+import io.eksflow.runtime.AwsErrors;
+import java.util.Optional;
+
+/** The availability zone to which an Outpost is anchored. */
+record OutpostZone(String name) {
+    /** Empty if there is no such Outpost, or it has no zone yet. */
+    static Optional<OutpostZone> of(Aws aws, String outpostArn) {
+        return AwsErrors.ifFound(() -> aws.outposts().getOutpost(r -> r.outpostId(outpostArn)))
+                .map(reply -> reply.outpost().availabilityZone())
+                .filter(zone -> !zone.isEmpty())
+                .map(OutpostZone::new);
+    }
+
+    static String whyUnknown(String outpostArn) {
+        return "Outpost " + outpostArn
+                + " does not exist, is not shared with this account, or has no availability zone";
+    }
+}
