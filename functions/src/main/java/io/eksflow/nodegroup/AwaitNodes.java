@@ -1,0 +1,59 @@
+package io.eksflow.nodegroup;
+
+import io.eksflow.config.NodeGroup;
+import io.eksflow.run.Progress;
+import io.eksflow.run.Step;
+import io.eksflow.run.StepContext;
+import io.eksflow.runtime.Platform;
+import java.time.Duration;
+import java.util.List;
+import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
+
+/** Waits for a new self-managed group's nodes, since its stack is complete long before they have joined. */
+public final class AwaitNodes implements Step<AwaitNodes.Expected> {
+    record Expected(GroupRef group, boolean kubernetesReachable) {}
+
+    private final Platform platform;
+
+    public AwaitNodes(Platform platform) {
+        this.platform = platform;
+    }
+
+    @Override
+    public Class<Expected> workType() {
+        return Expected.class;
+    }
+
+    @Override
+    public Duration deadline() {
+        return Duration.ofMinutes(25);
+    }
+
+    @Override
+    public Progress advance(Expected work, StepContext context) {
+        NodeGroup group = work.group().in(context);
+        var groups = new LiveGroups(platform);
+        AutoScalingGroup live = groups.requireSelfManaged(work.group().stackName());
+        List<String> instances = LiveGroups.inService(live);
+        // An autoscaler may already be adding nodes, or taking them away.
+        int expected = Math.min(live.desiredCapacity(), group.initialSize());
+        if (instances.size() < expected) {
+            return Progress.waiting("%d of %d instances are in service%s"
+                    .formatted(instances.size(), expected, groups.latestActivity(live)));
+        }
+        if (expected > 0 && work.kubernetesReachable()) {
+            long ready = instances.stream()
+                    .filter(new Nodes(platform, context.cluster(), group.name())::isReady)
+                    .count();
+            if (ready < expected) {
+                return Progress.waiting(
+                        "%d of %d nodes are Ready; nodes need a route to the cluster's endpoint, and the vpc-cni addon"
+                                .formatted(ready, expected));
+            }
+        }
+        Applied applied = Applied.read(platform.bucket(), context.cluster(), group);
+        new Applied(applied.desiredCapacity(), applied.suspended(), true)
+                .write(platform.bucket(), context.cluster(), group);
+        return Progress.done();
+    }
+}

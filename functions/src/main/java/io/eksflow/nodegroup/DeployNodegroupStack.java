@@ -1,0 +1,120 @@
+package io.eksflow.nodegroup;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.eksflow.config.NodeGroup;
+import io.eksflow.machine.NodegroupChoices;
+import io.eksflow.run.Progress;
+import io.eksflow.run.Step;
+import io.eksflow.run.StepContext;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.StepFailed;
+import io.eksflow.runtime.TryAgain;
+import io.eksflow.stack.Stack;
+import io.eksflow.stack.StackDeployer;
+import io.eksflow.stack.StackSpec;
+import io.eksflow.stack.Stacks;
+import io.eksflow.survey.Clusters;
+import io.eksflow.template.NodegroupTemplate;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Creates, completes or updates a nodegroup's stack. */
+public final class DeployNodegroupStack implements Step<DeployNodegroupStack.NodegroupStack> {
+    enum Stage {
+        /** Only what needs no cluster: the role, its policies and its instance profile. */
+        IDENTITY,
+        CREATION,
+        UPDATE
+    }
+
+    /** @param fileDigest ties the plan's digest to all that the file says of the group */
+    record NodegroupStack(
+            String group,
+            Stage stage,
+            String stackName,
+            @Nullable String clusterStack,
+            NodegroupChoices choices,
+            String fileDigest) {}
+
+    private final Platform platform;
+
+    public DeployNodegroupStack(Platform platform) {
+        this.platform = platform;
+    }
+
+    @Override
+    public Class<NodegroupStack> workType() {
+        return NodegroupStack.class;
+    }
+
+    @Override
+    public Duration deadline() {
+        return Duration.ofMinutes(45);
+    }
+
+    @Override
+    public Progress advance(NodegroupStack work, StepContext context) {
+        NodeGroup group = context.config().nodeGroup(work.group()).orElseThrow();
+        return new StackDeployer(platform)
+                .deploy(
+                        work.stackName(),
+                        existing -> {
+                            var spec = new StackSpec(
+                                    work.stackName(),
+                                    template(work, group, existing, context),
+                                    NodegroupStacks.tagsOf(context.config(), group));
+                            spec.excess().ifPresent(reason -> {
+                                throw new StepFailed(reason);
+                            });
+                            return spec;
+                        },
+                        context);
+    }
+
+    private ObjectNode template(NodegroupStack work, NodeGroup group, Optional<Stack> existing, StepContext context) {
+        if (existing.isPresent() && !existing.get().nodegroupName().equals(Optional.of(group.name()))) {
+            throw new StepFailed("stack " + work.stackName() + " belongs to something else; submit the request again");
+        }
+        if (work.stage() == Stage.IDENTITY) {
+            return NodegroupTemplate.identityOnly(context.config(), group, work.choices(), platform.deployment())
+                    .orElseThrow();
+        }
+        var stacks = new Stacks(platform);
+        ObjectNode rendered = NodegroupTemplate.complete(
+                context.config(),
+                group,
+                work.choices(),
+                new Clusters(platform).require(context.cluster()),
+                clusterStack(work),
+                platform.deployment());
+        if (work.stage() == Stage.CREATION) {
+            new Applied(group.desiredCapacity(), List.of(), group.managed())
+                    .write(platform.bucket(), context.cluster(), group);
+            return rendered;
+        }
+        Stack stack = existing.orElseThrow(() -> new StepFailed(
+                "stack " + work.stackName() + " has gone since the plan was made; submit the request again"));
+        var update = NodegroupStackUpdate.of(stacks.templateOf(stack), rendered, group.managed());
+        if (!update.forbidden().isEmpty()
+                || (update.restartsNodes() && !context.submission().options().allowDisruption())) {
+            throw new StepFailed("the cluster or stack " + stack.name()
+                    + " has changed since the plan was made; submit the request again");
+        }
+        return group.managed()
+                ? update.template()
+                : update.templateKeeping(LiveGroups.sizesOf(new LiveGroups(platform).requireSelfManaged(stack.name())));
+    }
+
+    /** Null for a cluster that has no stack. */
+    private @Nullable Stack clusterStack(NodegroupStack work) {
+        if (work.clusterStack() == null) {
+            return null;
+        }
+        return new Stacks(platform)
+                .find(work.clusterStack())
+                .filter(stack -> !stack.outputs().isEmpty())
+                .orElseThrow(() -> new TryAgain("stack " + work.clusterStack() + " shows no outputs"));
+    }
+}

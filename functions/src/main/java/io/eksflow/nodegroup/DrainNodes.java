@@ -1,0 +1,81 @@
+package io.eksflow.nodegroup;
+
+import io.eksflow.run.Progress;
+import io.eksflow.run.Step;
+import io.eksflow.run.StepContext;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.StepFailed;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Empties a self-managed group before it is pruned. If its pods cannot leave, the group goes back into service. */
+public final class DrainNodes implements Step<GroupRef> {
+    private static final Duration DRAIN_DEADLINE = Duration.ofMinutes(20);
+    /** A round ends well inside the function's timeout, however many nodes and pods there are. */
+    private static final Duration LONGEST_ROUND = Duration.ofSeconds(25);
+
+    private static final Duration LEAST_PAUSE = Duration.ofSeconds(5);
+
+    /** The nodes up to this instance, in order of ID, are empty. */
+    private record Drained(String upTo) {}
+
+    private final Platform platform;
+
+    public DrainNodes(Platform platform) {
+        this.platform = platform;
+    }
+
+    @Override
+    public Class<GroupRef> workType() {
+        return GroupRef.class;
+    }
+
+    @Override
+    public Duration deadline() {
+        return DRAIN_DEADLINE.plusMinutes(10);
+    }
+
+    @Override
+    public Progress advance(GroupRef work, StepContext context) {
+        Instant stop = platform.clock().instant().plus(LONGEST_ROUND);
+        Predicate<String> inTime = unused -> platform.clock().instant().isBefore(stop);
+        var nodes = new Nodes(platform, context.cluster(), work.name());
+        String upTo = context.memo(Drained.class).map(Drained::upTo).orElse("");
+        boolean overdue = context.elapsed().compareTo(DRAIN_DEADLINE) > 0;
+
+        // All are cordoned before any is drained, or pods would move to a node that is about to go.
+        List<String> uncordoned = nodes.instances().stream()
+                .filter(instance -> !nodes.isCordoned(instance))
+                .toList();
+        if (!uncordoned.isEmpty() && !overdue) {
+            uncordoned.stream().takeWhile(inTime).forEach(instance -> nodes.setCordoned(instance, true));
+            return Progress.waiting("the nodes are being cordoned", new Drained(""));
+        }
+        List<String> pods = new ArrayList<>();
+        for (String instance : nodes.instances()) {
+            if (instance.compareTo(upTo) <= 0) {
+                continue;
+            }
+            if (!inTime.test(instance) || (overdue && !pods.isEmpty())) {
+                break;
+            }
+            pods.addAll(nodes.evictPods(instance));
+            upTo = pods.isEmpty() ? instance : upTo;
+        }
+        if (overdue && !pods.isEmpty()) {
+            nodes.instances().forEach(instance -> nodes.setCordoned(instance, false));
+            throw new StepFailed(
+                    "after %d minutes the nodes still run %s; the group stays in service. Give those pods room elsewhere or relax their budget, then prune again"
+                            .formatted(DRAIN_DEADLINE.toMinutes(), Nodes.describe(pods)));
+        }
+        boolean allEmpty = nodes.instances().isEmpty() || upTo.compareTo(Collections.max(nodes.instances())) >= 0;
+        return allEmpty
+                ? Progress.done()
+                : Progress.waiting("the nodes still run " + Nodes.describe(pods), new Drained(upTo))
+                        .atLeast(LEAST_PAUSE);
+    }
+}

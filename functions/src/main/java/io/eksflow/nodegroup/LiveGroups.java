@@ -1,0 +1,101 @@
+package io.eksflow.nodegroup;
+
+import io.eksflow.runtime.AwsErrors;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.TryAgain;
+import io.eksflow.stack.Stacks;
+import io.eksflow.template.NodegroupTemplate;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
+import software.amazon.awssdk.services.autoscaling.model.Instance;
+import software.amazon.awssdk.services.autoscaling.model.SuspendedProcess;
+import software.amazon.awssdk.services.eks.model.Nodegroup;
+
+/** Reads what stands behind a nodegroup: EKS's own record if it is managed, and otherwise its Auto Scaling group. */
+final class LiveGroups {
+    private final Platform platform;
+
+    LiveGroups(Platform platform) {
+        this.platform = platform;
+    }
+
+    Optional<Nodegroup> managed(String cluster, String name) {
+        return AwsErrors.ifFound(() -> platform.aws()
+                .eks()
+                .describeNodegroup(r -> r.clusterName(cluster).nodegroupName(name))
+                .nodegroup());
+    }
+
+    Nodegroup requireManaged(String cluster, String name) {
+        return managed(cluster, name).orElseThrow(() -> new TryAgain("EKS does not show nodegroup " + name));
+    }
+
+    Optional<AutoScalingGroup> selfManaged(String stackName) {
+        return new Stacks(platform)
+                .physicalId(stackName, NodegroupTemplate.SCALING_GROUP)
+                .flatMap(name -> platform
+                        .aws()
+                        .autoScaling()
+                        .describeAutoScalingGroups(r -> r.autoScalingGroupNames(name))
+                        .autoScalingGroups()
+                        .stream()
+                        .findFirst());
+    }
+
+    AutoScalingGroup requireSelfManaged(String stackName) {
+        return selfManaged(stackName)
+                .orElseThrow(() -> new TryAgain("Auto Scaling does not show the group of stack " + stackName));
+    }
+
+    /** Why the group is short of instances, as far as Auto Scaling says. */
+    String latestActivity(AutoScalingGroup group) {
+        return platform
+                .aws()
+                .autoScaling()
+                .describeScalingActivities(r ->
+                        r.autoScalingGroupName(group.autoScalingGroupName()).maxRecords(1))
+                .activities()
+                .stream()
+                .findFirst()
+                .map(activity -> activity.statusMessage())
+                .map(message -> " (" + message + ")")
+                .orElse("");
+    }
+
+    static Sizes sizesOf(AutoScalingGroup group) {
+        return new Sizes(group.minSize(), group.desiredCapacity(), group.maxSize());
+    }
+
+    static Set<String> suspendedIn(AutoScalingGroup group) {
+        return group.suspendedProcesses().stream()
+                .map(SuspendedProcess::processName)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    static List<String> inService(AutoScalingGroup group) {
+        return running(group).map(Instance::instanceId).sorted().toList();
+    }
+
+    /** Instances in service that were launched from an earlier version of the launch template. */
+    static List<String> outdated(AutoScalingGroup group) {
+        var current = group.mixedInstancesPolicy() == null
+                ? group.launchTemplate()
+                : group.mixedInstancesPolicy().launchTemplate().launchTemplateSpecification();
+        return running(group)
+                .filter(instance -> instance.launchTemplate() != null
+                        && !current.version().equals(instance.launchTemplate().version()))
+                .map(Instance::instanceId)
+                .sorted()
+                .toList();
+    }
+
+    private static Stream<Instance> running(AutoScalingGroup group) {
+        return group.instances().stream()
+                .filter(instance -> instance.lifecycleStateAsString().equals("InService"));
+    }
+}

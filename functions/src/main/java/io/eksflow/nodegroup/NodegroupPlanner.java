@@ -1,0 +1,256 @@
+package io.eksflow.nodegroup;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.eksflow.config.NodeGroup;
+import io.eksflow.machine.NodegroupChoices;
+import io.eksflow.plan.Change;
+import io.eksflow.plan.Findings;
+import io.eksflow.plan.Lane;
+import io.eksflow.plan.Quota;
+import io.eksflow.removal.DeleteNodegroup;
+import io.eksflow.runtime.Handlers;
+import io.eksflow.runtime.Platform;
+import io.eksflow.scaling.NodegroupLanes;
+import io.eksflow.stack.Stack;
+import io.eksflow.stack.StackSpec;
+import io.eksflow.stack.TemplateDiff;
+import io.eksflow.survey.LiveCluster;
+import io.eksflow.survey.Survey;
+import io.eksflow.template.NodegroupTemplate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
+import software.amazon.awssdk.services.eks.model.AMITypes;
+import software.amazon.awssdk.services.eks.model.Nodegroup;
+
+/** Plans the steps for one nodegroup of ours. */
+record NodegroupPlanner(
+        Platform platform, Survey survey, NodeGroup group, NodegroupChoices choices, Findings findings) {
+
+    static String cannotDrain(String name) {
+        return "eksflow cannot reach the Kubernetes API to drain nodegroup " + name
+                + "; drain it with kubectl, scale it to 0";
+    }
+
+    /** @param unfinished what an earlier attempt left, if anything */
+    void planCreation(@Nullable Stack unfinished) {
+        LiveCluster cluster = survey.cluster();
+        if (!group.managed() && cluster != null && !cluster.hasAccessEntries()) {
+            findings.refuse(
+                    group.path(),
+                    "self-managed nodes join through an access entry, and this cluster's authentication mode is CONFIG_MAP;"
+                            + " switch it to API_AND_CONFIG_MAP, or use a managed nodegroup");
+        }
+        String name = group.name();
+        var ref = new GroupRef(
+                name, unfinished == null ? survey.newStackName("nodegroup-" + name, name, false) : unfinished.name());
+        findings.need(Quota.STACKS, unfinished == null ? 1 : 0);
+        findings.need(Quota.MANAGED_NODEGROUPS, group.managed() ? 1 : 0);
+        checkSize(ref, NodegroupStacks.likeness(survey.config(), group, choices, platform.deployment()));
+
+        if (cluster == null
+                && NodegroupTemplate.identityOnly(survey.config(), group, choices, platform.deployment())
+                        .isPresent()) {
+            findings.plan(
+                    Lane.NODE_ROLES,
+                    name,
+                    Handlers.DEPLOY_NODEGROUP_STACK,
+                    "node role " + name,
+                    stackWork(ref, DeployNodegroupStack.Stage.IDENTITY));
+        }
+        List<Change.Field> facts = new ArrayList<>(List.of(
+                new Change.Field("type", null, group.managed() ? "managed" : "self-managed"),
+                new Change.Field(
+                        "size",
+                        null,
+                        "%d (%d to %d)".formatted(group.initialSize(), group.minSize(), group.maxSize()))));
+        if (!choices.instanceTypes().isEmpty()) {
+            facts.add(new Change.Field("instanceTypes", null, String.join(", ", choices.instanceTypes())));
+        }
+        plan(
+                Handlers.DEPLOY_NODEGROUP_STACK,
+                "nodegroup",
+                stackWork(ref, DeployNodegroupStack.Stage.CREATION),
+                Change.create(NodegroupInspector.KIND, name).with(facts));
+        findings.plan(
+                Lane.DEBRIS,
+                name,
+                Handlers.DELETE_NODEGROUP,
+                "clear unfinished " + name,
+                new DeleteNodegroup.Removal(name, ref.stackName(), true));
+        if (!group.asgSuspendProcesses().isEmpty()) {
+            plan(Handlers.CONFIGURE_NODEGROUP, "settings", ref);
+        }
+        if (!group.managed()) {
+            planReadiness(ref);
+        }
+    }
+
+    void planChanges(Stack stack, ObjectNode template) {
+        LiveCluster cluster = survey.cluster();
+        if (cluster == null) {
+            findings.refuse(
+                    group.path(),
+                    "stack " + stack.name()
+                            + " is left from a cluster that no longer exists; delete what is left, then apply again");
+            return;
+        }
+        var ref = new GroupRef(group.name(), stack.name());
+        ObjectNode rendered = NodegroupTemplate.complete(
+                survey.config(), group, choices, cluster, survey.clusterStack().orElse(null), platform.deployment());
+        var update = NodegroupStackUpdate.of(template, rendered, group.managed());
+        if (!update.forbidden().isEmpty()) {
+            findings.refuse(
+                    group.path(),
+                    "a nodegroup cannot change " + TemplateDiff.describe(update.forbidden())
+                            + "; add a group under a new name, then prune this one");
+            return;
+        }
+        checkSize(ref, update.template());
+        List<Change.Field> fields = Stream.concat(
+                        update.changes().stream().map(TemplateDiff.Difference::asField),
+                        Change.Field.between("tags", stack.tags(), NodegroupStacks.tagsOf(survey.config(), group))
+                                .stream())
+                .toList();
+        if (!fields.isEmpty()) {
+            plan(
+                    Handlers.DEPLOY_NODEGROUP_STACK,
+                    "nodegroup",
+                    stackWork(ref, DeployNodegroupStack.Stage.UPDATE),
+                    update.restartsNodes() ? updateOf(fields).restartingNodes() : updateOf(fields));
+        }
+
+        Applied applied = Applied.read(platform.bucket(), survey.clusterName(), group);
+        var groups = new LiveGroups(platform);
+        Runnable vanished = () -> findings.refuse(
+                group.path(),
+                "nodegroup " + group.name() + " was deleted behind the back of stack " + stack.name()
+                        + "; take it out of the file and prune, then add it again");
+        if (group.managed()) {
+            groups.managed(survey.clusterName(), group.name())
+                    .ifPresentOrElse(
+                            live -> planManaged(live, cluster, stack, applied, update.restartsNodes()), vanished);
+        } else {
+            groups.selfManaged(stack.name())
+                    .ifPresentOrElse(live -> planSelfManaged(live, ref, applied, update.restartsNodes()), vanished);
+        }
+    }
+
+    private void planManaged(
+            Nodegroup live, LiveCluster cluster, Stack stack, Applied applied, boolean newTemplateVersion) {
+        var ref = new GroupRef(group.name(), stack.name());
+        planSettings(ref, new ManagedSettings(live, survey.config(), group, applied).differences(), applied);
+        if (survey.upgrading()
+                && live.amiType() != AMITypes.CUSTOM
+                && !live.version().equals(cluster.version())) {
+            findings.refuse(
+                    "metadata.version",
+                    "nodegroup %s still runs %s; apply version \"%s\" to finish the last upgrade first"
+                            .formatted(group.name(), live.version(), cluster.version()));
+        }
+        // Nodes follow the control plane only when the file asks for its version.
+        String version = survey.version().equals(survey.config().metadata().version()) ? survey.version() : null;
+        var roll = new RollNodegroup.Roll(
+                ref,
+                version,
+                group.releaseVersion(),
+                choices.launchTemplate() == null
+                        ? null
+                        : choices.launchTemplate().version());
+        List<Change.Field> fields = roll.differences(live, stack);
+        if (newTemplateVersion || !fields.isEmpty()) {
+            plan(Handlers.ROLL_NODEGROUP, "roll", roll, updateOf(fields).restartingNodes());
+        }
+        if (live.health() != null) {
+            live.health()
+                    .issues()
+                    .forEach(issue -> findings.warn("EKS reports %s on nodegroup %s: %s"
+                            .formatted(issue.codeAsString(), group.name(), issue.message())));
+        }
+    }
+
+    private void planSelfManaged(AutoScalingGroup live, GroupRef ref, Applied applied, boolean newTemplateVersion) {
+        Sizes sizes = LiveGroups.sizesOf(live);
+        Set<String> suspended = LiveGroups.suspendedIn(live);
+        Set<String> willBeSuspended = ConfigureNodegroup.suspensionsFollowing(suspended, group, applied);
+        planSettings(
+                ref,
+                Stream.concat(
+                                sizes.differencesTo(sizes.following(group, applied)).stream(),
+                                Change.Field.ifDifferent("asgSuspendProcesses", suspended, willBeSuspended).stream())
+                        .toList(),
+                applied);
+
+        // Nodes that we could not have drained are not held against a later run.
+        boolean leftOver =
+                survey.kubernetesReachable() && !LiveGroups.outdated(live).isEmpty();
+        if ((newTemplateVersion && !live.instances().isEmpty()) || leftOver) {
+            if (!survey.kubernetesReachable()) {
+                findings.refuse(
+                        group.path(),
+                        "this change replaces nodes, and " + cannotDrain(group.name())
+                                + " and apply again, or add a group under a new name");
+            } else if (willBeSuspended.contains("Launch") || willBeSuspended.contains("Terminate")) {
+                findings.refuse(
+                        group.path(),
+                        "this change replaces nodes, which Auto Scaling cannot do while Launch or Terminate is suspended");
+            }
+            plan(
+                    Handlers.REPLACE_NODES,
+                    "replace nodes",
+                    ref,
+                    updateOf(List.of(new Change.Field("nodes", "outdated", "drained and replaced")))
+                            .restartingNodes());
+        }
+        if (!applied.nodesSeenReady()) {
+            planReadiness(ref);
+        }
+    }
+
+    private void planSettings(GroupRef ref, List<Change.Field> fields, Applied applied) {
+        if (!fields.isEmpty()) {
+            plan(Handlers.CONFIGURE_NODEGROUP, "settings", ref, updateOf(fields));
+        } else if (!Objects.equals(applied.desiredCapacity(), group.desiredCapacity())
+                || !applied.suspended().equals(group.asgSuspendProcesses())) {
+            // The account already matches, but the record must follow the file.
+            plan(Handlers.CONFIGURE_NODEGROUP, "settings", ref);
+        }
+    }
+
+    private void planReadiness(GroupRef ref) {
+        if (!survey.kubernetesReachable()) {
+            findings.warn("eksflow cannot reach the Kubernetes API, so readiness of the nodes of " + group.name()
+                    + " is not checked");
+        }
+        plan(Handlers.AWAIT_NODES, "nodes", new AwaitNodes.Expected(ref, survey.kubernetesReachable()));
+    }
+
+    private void checkSize(GroupRef ref, ObjectNode template) {
+        new StackSpec(ref.stackName(), template, NodegroupStacks.tagsOf(survey.config(), group))
+                .excess()
+                .ifPresent(reason -> findings.refuse(group.path(), reason));
+    }
+
+    private DeployNodegroupStack.NodegroupStack stackWork(GroupRef ref, DeployNodegroupStack.Stage stage) {
+        boolean hasStack = survey.cluster() == null || survey.clusterStack().isPresent();
+        return new DeployNodegroupStack.NodegroupStack(
+                group.name(),
+                stage,
+                ref.stackName(),
+                hasStack ? survey.clusterStackName() : null,
+                choices,
+                NodegroupStacks.digestOf(survey.config(), group));
+    }
+
+    private Change updateOf(List<Change.Field> fields) {
+        return Change.update(NodegroupInspector.KIND, group.name(), fields);
+    }
+
+    private void plan(Handlers step, String what, Record detail, Change... changes) {
+        findings.plan(NodegroupLanes.of(group), group.name(), step, what + " " + group.name(), detail, changes);
+    }
+}

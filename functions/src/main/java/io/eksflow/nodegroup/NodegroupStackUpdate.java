@@ -1,0 +1,76 @@
+package io.eksflow.nodegroup;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.eksflow.stack.TemplateDiff;
+import io.eksflow.stack.Templates;
+import io.eksflow.template.NodegroupTemplate;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The template that may safely follow a finished nodegroup's present one.
+ *
+ * @param changes what the update would do
+ * @param forbidden what the file asks for that only a new nodegroup could give
+ */
+record NodegroupStackUpdate(
+        ObjectNode template, List<TemplateDiff.Difference> changes, List<TemplateDiff.Difference> forbidden) {
+    private static final List<String> SIZES = List.of("MinSize", "MaxSize", "DesiredCapacity");
+    private static final Set<String> FIXED_IN_MANAGED_GROUP =
+            Set.of("NodeRole", "Subnets", "InstanceTypes", "AmiType", "CapacityType", "DiskSize", "RemoteAccess");
+    private static final Set<String> IDENTITY_TYPES =
+            Set.of("AWS::IAM::Role", "AWS::IAM::InstanceProfile", "AWS::EKS::AccessEntry");
+    private static final Set<String> IDENTITY_NAMES = Set.of("RoleName", "Path", "Roles", "PrincipalArn", "Type");
+
+    static NodegroupStackUpdate of(ObjectNode live, ObjectNode rendered, boolean managed) {
+        ObjectNode next = rendered.deepCopy();
+        if (managed) {
+            Templates.keepResource(live, next, NodegroupTemplate.MANAGED_GROUP, Set.of("Tags"));
+        } else {
+            JsonNode before = Templates.propertiesOf(live, NodegroupTemplate.SCALING_GROUP);
+            ObjectNode after = scalingGroupIn(next).remove(SIZES);
+            SIZES.stream().filter(before::has).forEach(size -> after.set(size, before.get(size)));
+        }
+        return new NodegroupStackUpdate(
+                next,
+                TemplateDiff.between(live, next),
+                TemplateDiff.between(live, rendered).stream()
+                        .filter(NodegroupStackUpdate::isForbidden)
+                        .toList());
+    }
+
+    boolean restartsNodes() {
+        return changes.stream()
+                .anyMatch(change -> change.type().equals("AWS::EC2::LaunchTemplate")
+                        && change.property().equals("LaunchTemplateData"));
+    }
+
+    /** Whatever CloudFormation sends again in an update, with the live bounds and no desired size it can undo nothing. */
+    ObjectNode templateKeeping(Sizes live) {
+        ObjectNode next = template.deepCopy();
+        scalingGroupIn(next)
+                .put("MinSize", String.valueOf(live.min()))
+                .put("MaxSize", String.valueOf(live.max()))
+                .remove("DesiredCapacity");
+        return next;
+    }
+
+    private static ObjectNode scalingGroupIn(ObjectNode template) {
+        return (ObjectNode) Templates.propertiesOf(template, NodegroupTemplate.SCALING_GROUP);
+    }
+
+    private static boolean isForbidden(TemplateDiff.Difference difference) {
+        if (IDENTITY_TYPES.contains(difference.type())) {
+            return difference.path().isEmpty() || IDENTITY_NAMES.contains(difference.property());
+        }
+        return switch (difference.logicalId()) {
+            case NodegroupTemplate.MANAGED_GROUP ->
+                FIXED_IN_MANAGED_GROUP.contains(difference.property())
+                        || difference.path().startsWith("LaunchTemplate.Id");
+            // Auto Scaling would move to other subnets by terminating nodes undrained.
+            case NodegroupTemplate.SCALING_GROUP -> difference.property().equals("VPCZoneIdentifier");
+            default -> difference.path().startsWith("LaunchTemplateData.IamInstanceProfile");
+        };
+    }
+}

@@ -1,0 +1,112 @@
+package io.eksflow.nodegroup;
+
+import io.eksflow.run.Progress;
+import io.eksflow.run.Step;
+import io.eksflow.run.StepContext;
+import io.eksflow.runtime.AwsErrors;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.StepFailed;
+import io.eksflow.runtime.TryAgain;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import software.amazon.awssdk.services.autoscaling.model.AutoScalingException;
+import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
+
+/**
+ * Replaces a self-managed group's outdated nodes one at a time: drain, terminate, then wait until the group is whole
+ * and its new nodes are Ready. A later run goes on from wherever this one stopped.
+ */
+public final class ReplaceNodes implements Step<GroupRef> {
+    private static final Duration DRAIN_DEADLINE = Duration.ofMinutes(15);
+    private static final Duration NEW_NODE_DEADLINE = Duration.ofMinutes(25);
+    /** With the deadline below, this keeps the execution inside its history limit. */
+    private static final Duration LEAST_PAUSE = Duration.ofSeconds(15);
+
+    /** @param since when the instance's present phase began, as time elapsed in the step */
+    private record Turn(String instance, boolean terminated, Duration since) {}
+
+    private final Platform platform;
+
+    public ReplaceNodes(Platform platform) {
+        this.platform = platform;
+    }
+
+    @Override
+    public Class<GroupRef> workType() {
+        return GroupRef.class;
+    }
+
+    @Override
+    public Duration deadline() {
+        return Duration.ofHours(10);
+    }
+
+    @Override
+    public Progress advance(GroupRef work, StepContext context) {
+        var groups = new LiveGroups(platform);
+        AutoScalingGroup live = groups.requireSelfManaged(work.stackName());
+        var nodes = new Nodes(platform, context.cluster(), work.name());
+        List<String> outdated = LiveGroups.outdated(live);
+        Turn turn = context.memo(Turn.class).orElse(new Turn("", true, Duration.ZERO));
+        if (!turn.terminated() && outdated.contains(turn.instance())) {
+            return drain(turn, nodes, context);
+        }
+
+        List<String> inService = LiveGroups.inService(live).stream()
+                .filter(instance -> !instance.equals(turn.instance()))
+                .toList();
+        boolean whole = inService.size() >= live.desiredCapacity()
+                && inService.stream().allMatch(instance -> outdated.contains(instance) || nodes.isReady(instance));
+        if (!whole) {
+            String status = "the group is not whole with its new nodes Ready" + groups.latestActivity(live);
+            if (context.elapsed().minus(turn.since()).compareTo(NEW_NODE_DEADLINE) > 0) {
+                throw new StepFailed("stopped with %d old nodes left, since after %d minutes %s"
+                        .formatted(outdated.size(), NEW_NODE_DEADLINE.toMinutes(), status));
+            }
+            return Progress.waiting(status).atLeast(LEAST_PAUSE);
+        }
+        // A cordoned node is one that an earlier round or run had begun with.
+        return outdated.stream()
+                .filter(inService::contains)
+                .min(Comparator.comparing((String instance) -> !nodes.isCordoned(instance)))
+                .map(instance -> drain(new Turn(instance, false, context.elapsed()), nodes, context))
+                .orElse(Progress.done());
+    }
+
+    private Progress drain(Turn turn, Nodes nodes, StepContext context) {
+        nodes.setCordoned(turn.instance(), true);
+        List<String> pods = nodes.evictPods(turn.instance());
+        if (pods.isEmpty()) {
+            terminate(turn.instance());
+            return Progress.waiting(
+                            "a new node is replacing " + turn.instance(),
+                            new Turn(turn.instance(), true, context.elapsed()))
+                    .atLeast(LEAST_PAUSE);
+        }
+        String status = turn.instance() + " still runs " + Nodes.describe(pods);
+        if (context.elapsed().minus(turn.since()).compareTo(DRAIN_DEADLINE) > 0) {
+            nodes.setCordoned(turn.instance(), false);
+            throw new StepFailed(
+                    "after %d minutes %s; the node stays in service. Give those pods room elsewhere or relax their budget, then apply again"
+                            .formatted(DRAIN_DEADLINE.toMinutes(), status));
+        }
+        return Progress.waiting(status, turn).atLeast(LEAST_PAUSE);
+    }
+
+    private void terminate(String instance) {
+        try {
+            platform.aws()
+                    .autoScaling()
+                    .terminateInstanceInAutoScalingGroup(
+                            r -> r.instanceId(instance).shouldDecrementDesiredCapacity(false));
+        } catch (AutoScalingException e) {
+            // An instance that is already on its way out is reported as invalid. The next look at the group will tell.
+            if (AwsErrors.is(e, AwsErrors.Outcome.CONFLICT)
+                    || AwsErrors.codeOf(e).equals("ValidationError")) {
+                throw new TryAgain(AwsErrors.describe(e), e);
+            }
+            throw e;
+        }
+    }
+}

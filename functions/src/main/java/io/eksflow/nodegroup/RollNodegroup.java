@@ -1,0 +1,119 @@
+package io.eksflow.nodegroup;
+
+import io.eksflow.cluster.EksUpdates;
+import io.eksflow.plan.Change;
+import io.eksflow.run.Progress;
+import io.eksflow.run.Step;
+import io.eksflow.run.StepContext;
+import io.eksflow.runtime.Platform;
+import io.eksflow.stack.Stack;
+import io.eksflow.stack.Stacks;
+import io.eksflow.template.NodegroupTemplate;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.eks.model.AMITypes;
+import software.amazon.awssdk.services.eks.model.Nodegroup;
+
+/** Has EKS replace a managed group's nodes, within its update config, and never by force. */
+public final class RollNodegroup implements Step<RollNodegroup.Roll> {
+    /**
+     * @param version null to keep the group's own
+     * @param templateVersion of the user's launch template; null for ours, whose stack says which is the latest
+     */
+    record Roll(
+            GroupRef group,
+            @Nullable String version,
+            @Nullable String releaseVersion,
+            @Nullable String templateVersion) {
+        List<Change.Field> differences(Nodegroup live, Stack stack) {
+            boolean customImage = live.amiType() == AMITypes.CUSTOM;
+            return Stream.of(
+                            field("version", live.version(), customImage ? null : version),
+                            field("releaseVersion", live.releaseVersion(), customImage ? null : releaseVersion),
+                            field(
+                                    "launchTemplate.version",
+                                    live.launchTemplate() == null
+                                            ? null
+                                            : live.launchTemplate().version(),
+                                    templateVersionIn(stack)))
+                    .flatMap(Optional::stream)
+                    .toList();
+        }
+
+        private @Nullable String templateVersionIn(Stack stack) {
+            return templateVersion != null
+                    ? templateVersion
+                    : stack.outputs().get(NodegroupTemplate.LAUNCH_TEMPLATE_VERSION);
+        }
+
+        private static Optional<Change.Field> field(String path, @Nullable String live, @Nullable String wanted) {
+            return wanted == null ? Optional.empty() : Change.Field.ifDifferent(path, live, wanted);
+        }
+    }
+
+    private final Platform platform;
+
+    public RollNodegroup(Platform platform) {
+        this.platform = platform;
+    }
+
+    @Override
+    public Class<Roll> workType() {
+        return Roll.class;
+    }
+
+    @Override
+    public Duration deadline() {
+        return Duration.ofHours(10);
+    }
+
+    @Override
+    public Progress advance(Roll work, StepContext context) {
+        String status = "EKS is replacing the nodes";
+        String name = work.group().name();
+        Optional<EksUpdates.Started> started = context.memo(EksUpdates.Started.class);
+        if (started.isPresent()) {
+            return new EksUpdates(platform).hasSucceeded(started.get(), context.cluster(), name)
+                    ? Progress.done()
+                    : Progress.waiting(status);
+        }
+        Stack stack = new Stacks(platform).require(work.group().stackName());
+        Nodegroup live = new LiveGroups(platform).requireManaged(context.cluster(), name);
+        if (stack.condition() == Stack.Condition.BUSY || live.statusAsString().equals("UPDATING")) {
+            return Progress.waiting("the nodegroup is busy with another change");
+        }
+        if (work.differences(live, stack).isEmpty()) {
+            return Progress.done();
+        }
+        return Progress.waiting(
+                status,
+                EksUpdates.start(() -> platform.aws()
+                        .eks()
+                        .updateNodegroupVersion(request -> {
+                            request.clusterName(context.cluster())
+                                    .nodegroupName(name)
+                                    .force(false)
+                                    .clientRequestToken(context.token("roll"));
+                            String templateVersion = work.templateVersionIn(stack);
+                            if (templateVersion != null) {
+                                request.launchTemplate(template ->
+                                        template.id(live.launchTemplate().id()).version(templateVersion));
+                            }
+                            // Left out, these would mean the cluster's version and the newest image, which the plan did
+                            // not show.
+                            if (live.amiType() != AMITypes.CUSTOM) {
+                                String version = Objects.requireNonNullElse(work.version(), live.version());
+                                request.version(version)
+                                        .releaseVersion(
+                                                work.releaseVersion() == null && version.equals(live.version())
+                                                        ? live.releaseVersion()
+                                                        : work.releaseVersion());
+                            }
+                        })
+                        .update()));
+    }
+}

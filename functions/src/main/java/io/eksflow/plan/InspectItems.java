@@ -1,0 +1,80 @@
+package io.eksflow.plan;
+
+import io.eksflow.run.Pacing;
+import io.eksflow.run.Poll;
+import io.eksflow.run.Run;
+import io.eksflow.run.RunRecords;
+import io.eksflow.runtime.AwsErrors;
+import io.eksflow.runtime.Handler;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.StepFailed;
+import io.eksflow.runtime.TryAgain;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/** Inspects one slice of items. When throttled it saves what it has and goes on from there in the next round. */
+public final class InspectItems implements Handler<InspectItems.Call, Poll> {
+    private static final Duration DEADLINE = Duration.ofMinutes(20);
+    private static final Duration LONGEST_ROUND = Duration.ofMinutes(2);
+    private static final Duration LEAST_PAUSE = Duration.ofSeconds(4);
+
+    public record Call(Run run, int slice, Poll step) {}
+
+    private final Platform platform;
+
+    public InspectItems(Platform platform) {
+        this.platform = platform;
+    }
+
+    @Override
+    public Class<Call> inputType() {
+        return Call.class;
+    }
+
+    @Override
+    public Poll handle(Call call) {
+        Instant start = platform.clock().instant();
+        Inspection inspection = new RunRecords(platform, call.run()).require(Inspection.class);
+        List<Inspection.Target> targets = inspection.slices().get(call.slice());
+        String key = SliceFindings.keyOf(call.run(), call.slice());
+        SliceFindings saved = call.step().since() == null
+                ? new SliceFindings(0, new Findings())
+                : platform.bucket().require(key, SliceFindings.class);
+
+        Map<Subject, Inspector> inspectors = new EnumMap<>(Subject.class);
+        int next = saved.inspected();
+        String status = "there are many items to inspect";
+        try {
+            for (; next < targets.size() && platform.clock().instant().isBefore(start.plus(LONGEST_ROUND)); next++) {
+                Inspection.Target target = targets.get(next);
+                var findings = new Findings();
+                inspectors
+                        .computeIfAbsent(target.subject(), subject -> subject.inspector(platform, inspection.survey()))
+                        .inspect(target.item(), findings);
+                saved.findings().addAll(findings);
+            }
+        } catch (TryAgain e) {
+            status = String.valueOf(e.getMessage());
+        } catch (SdkException e) {
+            if (!AwsErrors.is(e, AwsErrors.Outcome.TRANSIENT)) {
+                throw e;
+            }
+            status = AwsErrors.describe(e);
+        }
+        platform.bucket().put(key, new SliceFindings(next, saved.findings()));
+        if (next == targets.size()) {
+            return Poll.DONE;
+        }
+        Instant since = call.step().sinceOr(start);
+        Duration waited = Duration.between(since, start);
+        if (waited.compareTo(DEADLINE) > 0) {
+            throw new StepFailed("gave up inspecting %s after %d minutes: %s"
+                    .formatted(targets.get(next).item(), DEADLINE.toMinutes(), status));
+        }
+        return Poll.waiting(Pacing.pauseSeconds(waited, inspection.slices().size(), LEAST_PAUSE), since, status, null);
+    }
+}

@@ -1,0 +1,110 @@
+package io.eksflow.plan;
+
+import io.eksflow.config.NodeGroup;
+import io.eksflow.config.Problem;
+import io.eksflow.config.SourceLines;
+import io.eksflow.request.Action;
+import io.eksflow.request.Submission;
+import io.eksflow.run.Poll;
+import io.eksflow.run.Run;
+import io.eksflow.run.RunCall;
+import io.eksflow.run.RunRecords;
+import io.eksflow.run.Status;
+import io.eksflow.run.Verdict;
+import io.eksflow.runtime.Handler;
+import io.eksflow.runtime.Platform;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Joins the inspectors' findings into a plan, or into a refusal that lists every problem. */
+public final class MakePlan implements Handler<RunCall, Agenda> {
+    private final Platform platform;
+
+    public MakePlan(Platform platform) {
+        this.platform = platform;
+    }
+
+    @Override
+    public Class<RunCall> inputType() {
+        return RunCall.class;
+    }
+
+    @Override
+    public Agenda handle(RunCall call) {
+        Run run = call.run();
+        var records = new RunRecords(platform, run);
+        Inspection inspection = records.require(Inspection.class);
+        Submission submission = inspection.survey().submission();
+        var findings = new Findings();
+        submission.warnings().forEach(findings::warn);
+        findings.addAll(inspection.findings());
+        for (int slice = 0; slice < inspection.slices().size(); slice++) {
+            findings.addAll(platform.bucket()
+                    .require(SliceFindings.keyOf(run, slice), SliceFindings.class)
+                    .findings());
+        }
+        new Quotas(platform, inspection.survey()).check(findings);
+        checkConsent(submission, findings);
+
+        Plan plan = Plan.of(findings.work(), findings.warnings());
+        String expected = submission.options().expectPlan();
+        if (findings.problems().isEmpty() && expected != null && !expected.equals(plan.digest())) {
+            findings.refuse(
+                    "options.expectPlan",
+                    "the plan is now %s, not %s: the file, the options or the account have changed; plan again and review it"
+                            .formatted(plan.digest(), expected));
+        }
+        if (!findings.problems().isEmpty()) {
+            records.put(new Verdict(
+                    Status.REFUSED,
+                    run.action(),
+                    run.cluster(),
+                    withLines(findings.problems(), submission.file().lines()),
+                    plan.warnings()));
+            return Agenda.of(run, Poll.STOP, plan);
+        }
+        records.put(plan);
+        return Agenda.of(run, run.action() == Action.PLAN ? Poll.STOP : Poll.DONE, plan);
+    }
+
+    private static void checkConsent(Submission submission, Findings findings) {
+        if (submission.options().allowDisruption()) {
+            return;
+        }
+        for (Change change : Change.merged(findings.work().stream()
+                .flatMap(work -> work.changes().stream())
+                .toList())) {
+            if (!change.restartsNodes()) {
+                continue;
+            }
+            String message = "changing %s restarts the nodes of %s %s, which takes allowDisruption (--allow-disruption)"
+                    .formatted(
+                            change.fields().stream().map(Change.Field::path).collect(Collectors.joining(", ")),
+                            change.kind(),
+                            change.name());
+            if (submission.action() == Action.PLAN) {
+                findings.warn(message);
+            } else {
+                findings.refuse(
+                        submission
+                                .file()
+                                .cluster()
+                                .nodeGroup(change.name())
+                                .map(NodeGroup::path)
+                                .orElse(null),
+                        message);
+            }
+        }
+    }
+
+    private static List<Problem> withLines(List<Problem> problems, SourceLines lines) {
+        return problems.stream()
+                .map(problem -> problem.path() == null || problem.line() != null
+                        ? problem
+                        : lines.problem(problem.path(), problem.message()))
+                .distinct()
+                .sorted(Comparator.comparing(Problem::line, Comparator.nullsLast(Comparator.naturalOrder())))
+                .toList();
+    }
+}

@@ -1,0 +1,114 @@
+package io.eksflow.removal;
+
+import io.eksflow.runtime.AwsErrors;
+import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.TryAgain;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import software.amazon.awssdk.services.elasticloadbalancing.model.LoadBalancerDescription;
+import software.amazon.awssdk.services.elasticloadbalancingv2.model.LoadBalancer;
+import software.amazon.awssdk.services.elasticloadbalancingv2.model.TargetGroup;
+
+/** The load balancers and target groups that Kubernetes made for one cluster in its VPC. */
+final class LoadBalancers {
+    private static final int TAG_BATCH = 20;
+
+    enum Kind {
+        CLASSIC("load balancer"),
+        BALANCER("load balancer"),
+        TARGET_GROUP("target group");
+
+        final String words;
+
+        Kind(String words) {
+            this.words = words;
+        }
+    }
+
+    /** @param id an ARN, or a classic balancer's name */
+    record Found(Kind kind, String id) {}
+
+    private final Platform platform;
+    private final KubernetesTags tags;
+    private final String vpcId;
+
+    LoadBalancers(Platform platform, String cluster, String vpcId) {
+        this.platform = platform;
+        tags = new KubernetesTags(cluster);
+        this.vpcId = vpcId;
+    }
+
+    /** Balancers come before the target groups that they hold. */
+    List<Found> find() {
+        var elb = platform.aws().loadBalancing();
+        List<String> classic = platform
+                .aws()
+                .classicLoadBalancing()
+                .describeLoadBalancersPaginator(request -> {})
+                .loadBalancerDescriptions()
+                .stream()
+                .filter(balancer -> vpcId.equals(balancer.vpcId()))
+                .map(LoadBalancerDescription::loadBalancerName)
+                .toList();
+        List<String> balancers = elb.describeLoadBalancersPaginator(request -> {}).loadBalancers().stream()
+                .filter(balancer -> vpcId.equals(balancer.vpcId()))
+                .map(LoadBalancer::loadBalancerArn)
+                .toList();
+        List<String> targetGroups = elb.describeTargetGroupsPaginator(request -> {}).targetGroups().stream()
+                .filter(group -> vpcId.equals(group.vpcId()))
+                .map(TargetGroup::targetGroupArn)
+                .toList();
+        return Stream.of(
+                        proven(Kind.CLASSIC, classic),
+                        proven(Kind.BALANCER, balancers),
+                        proven(Kind.TARGET_GROUP, targetGroups))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** A target group stays while a listener holds it, and is then tried again. */
+    void delete(Found found) {
+        var elb = platform.aws().loadBalancing();
+        AwsErrors.unless(
+                AwsErrors.Outcome.CONFLICT,
+                () -> AwsErrors.ifFound(() -> switch (found.kind()) {
+                    case CLASSIC ->
+                        platform.aws().classicLoadBalancing().deleteLoadBalancer(r -> r.loadBalancerName(found.id()));
+                    case BALANCER -> elb.deleteLoadBalancer(r -> r.loadBalancerArn(found.id()));
+                    case TARGET_GROUP -> elb.deleteTargetGroup(r -> r.targetGroupArn(found.id()));
+                }));
+    }
+
+    private List<Found> proven(Kind kind, List<String> ids) {
+        List<Found> found = new ArrayList<>();
+        for (int from = 0; from < ids.size(); from += TAG_BATCH) {
+            List<String> batch = ids.subList(from, Math.min(from + TAG_BATCH, ids.size()));
+            AwsErrors.ifFound(() -> kind == Kind.CLASSIC ? provenClassic(batch) : provenByArn(batch))
+                    .orElseThrow(() -> new TryAgain("a " + kind.words + " went while its tags were being read"))
+                    .forEach(id -> found.add(new Found(kind, id)));
+        }
+        found.sort(Comparator.comparing(Found::id));
+        return found;
+    }
+
+    private List<String> provenClassic(List<String> names) {
+        return platform
+                .aws()
+                .classicLoadBalancing()
+                .describeTags(r -> r.loadBalancerNames(names))
+                .tagDescriptions()
+                .stream()
+                .filter(item -> tags.prove(KubernetesTags.asMap(item.tags(), tag -> tag.key(), tag -> tag.value())))
+                .map(item -> item.loadBalancerName())
+                .toList();
+    }
+
+    private List<String> provenByArn(List<String> arns) {
+        return platform.aws().loadBalancing().describeTags(r -> r.resourceArns(arns)).tagDescriptions().stream()
+                .filter(item -> tags.prove(KubernetesTags.asMap(item.tags(), tag -> tag.key(), tag -> tag.value())))
+                .map(item -> item.resourceArn())
+                .toList();
+    }
+}

@@ -1,0 +1,39 @@
+package io.eksflow.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.run.Journal;
+import io.eksflow.run.Poll;
+import io.eksflow.runtime.Handler;
+import io.eksflow.runtime.Platform;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Journals a failure that a workflow caught, in case the handler that met it could not. */
+public final class RecordFailure implements Handler<RecordFailure.Call, Poll> {
+    /** @param outcome a caught error, or the outputs of parallel branches of which some are */
+    public record Call(String runName, @Nullable String item, JsonNode outcome) {}
+
+    private final Platform platform;
+
+    public RecordFailure(Platform platform) {
+        this.platform = platform;
+    }
+
+    @Override
+    public Class<Call> inputType() {
+        return Call.class;
+    }
+
+    @Override
+    public Poll handle(Call call) {
+        Iterable<JsonNode> outcomes = call.outcome().isArray() ? call.outcome() : List.of(call.outcome());
+        for (JsonNode outcome : outcomes) {
+            Causes.describe(outcome, call.item()).ifPresent(reason -> {
+                platform.log().error(null, call.runName(), reason);
+                new Journal(platform.bucket(), call.runName())
+                        .failedOutsideStep(platform.clock().instant(), reason);
+            });
+        }
+        return Poll.DONE;
+    }
+}

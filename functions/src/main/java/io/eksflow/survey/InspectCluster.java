@@ -1,0 +1,90 @@
+package io.eksflow.survey;
+
+import io.eksflow.config.Problem;
+import io.eksflow.plan.Findings;
+import io.eksflow.plan.Inspection;
+import io.eksflow.request.Action;
+import io.eksflow.request.Submission;
+import io.eksflow.run.Pacing;
+import io.eksflow.run.Poll;
+import io.eksflow.run.Run;
+import io.eksflow.run.RunCall;
+import io.eksflow.run.RunRecords;
+import io.eksflow.run.Status;
+import io.eksflow.run.Verdict;
+import io.eksflow.runtime.Handler;
+import io.eksflow.runtime.Json;
+import io.eksflow.runtime.Platform;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Waits until nothing of the cluster is changing, surveys it, and divides the closer inspection into slices. */
+public final class InspectCluster implements Handler<RunCall, Poll> {
+    private static final Duration DEADLINE = Duration.ofMinutes(90);
+    /** Each round lists every stack in the region. */
+    private static final Duration LEAST_PAUSE = Duration.ofSeconds(10);
+
+    private static final Duration READ_LAG = Duration.ofSeconds(30);
+
+    private record Slices(List<Integer> slices) {}
+
+    private final Platform platform;
+
+    public InspectCluster(Platform platform) {
+        this.platform = platform;
+    }
+
+    @Override
+    public Class<RunCall> inputType() {
+        return RunCall.class;
+    }
+
+    @Override
+    public Poll handle(RunCall call) {
+        var records = new RunRecords(platform, call.run());
+        Submission submission = records.require(Submission.class);
+        Instant since = call.step().sinceOr(platform.clock().instant());
+        Duration waited = Duration.between(since, platform.clock().instant());
+        var surveyor = new Surveyor(platform, submission);
+        var findings = new Findings();
+
+        Optional<String> busy = surveyor.busy()
+                .or(() -> Optional.of("EKS does not show the cluster yet")
+                        .filter(status -> surveyor.stackLacksItsCluster() && waited.compareTo(READ_LAG) < 0));
+        if (busy.isPresent() && call.run().action() == Action.PLAN) {
+            findings.warn(busy.get() + ", so an apply would wait and might then plan differently");
+        } else if (busy.isPresent() && waited.compareTo(DEADLINE) < 0) {
+            return Poll.waiting(Pacing.pauseSeconds(waited, 1, LEAST_PAUSE), since, busy.get(), null);
+        } else if (busy.isPresent()) {
+            return refuse(
+                    call.run(),
+                    submission,
+                    "after %d minutes %s; submit the request again once that has ended"
+                            .formatted(DEADLINE.toMinutes(), busy.get()));
+        }
+
+        Optional<String> obstacle = surveyor.obstacle();
+        if (obstacle.isPresent()) {
+            return refuse(call.run(), submission, obstacle.get());
+        }
+        Inspection inspection = Inspection.of(platform, surveyor.survey(findings), findings);
+        records.put(inspection);
+        return new Poll(
+                Poll.State.DONE,
+                0,
+                null,
+                null,
+                Json.tree(new Slices(
+                        IntStream.range(0, inspection.slices().size()).boxed().toList())));
+    }
+
+    private Poll refuse(Run run, Submission submission, String reason) {
+        Problem problem = submission.file().lines().problem("metadata.name", reason);
+        new RunRecords(platform, run)
+                .put(new Verdict(Status.REFUSED, run.action(), run.cluster(), List.of(problem), submission.warnings()));
+        return Poll.STOP;
+    }
+}

@@ -1,0 +1,192 @@
+package io.eksflow.survey;
+
+import io.eksflow.config.ClusterConfig;
+import io.eksflow.config.Scope;
+import io.eksflow.network.Network;
+import io.eksflow.network.Networks;
+import io.eksflow.plan.Findings;
+import io.eksflow.request.Action;
+import io.eksflow.request.Submission;
+import io.eksflow.runtime.AwsErrors;
+import io.eksflow.runtime.Platform;
+import io.eksflow.stack.Stack;
+import io.eksflow.stack.StackNames;
+import io.eksflow.stack.Stacks;
+import io.eksflow.stack.Tags;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.eks.model.Cluster;
+import software.amazon.awssdk.services.eks.model.ClusterStatus;
+
+/** Reads the cluster and its stacks, and decides whether a run can start from what it finds. */
+final class Surveyor {
+    private static final Set<String> CHANGING = Set.of("CREATING", "PENDING", "UPDATING", "DELETING");
+
+    private final Platform platform;
+    private final Submission submission;
+    private final ClusterConfig config;
+    private final List<Stack> account;
+    private final List<Stack> stacks;
+    private final List<String> takenNames;
+    private final String stackName;
+    private final @Nullable Stack stack;
+    private final @Nullable Cluster cluster;
+
+    Surveyor(Platform platform, Submission submission) {
+        this.platform = platform;
+        this.submission = submission;
+        config = submission.file().cluster();
+        String name = config.name();
+        account = new Stacks(platform).all();
+        stacks = account.stream()
+                .filter(s -> s.belongsTo(name))
+                .sorted(Comparator.comparing(Stack::name))
+                .toList();
+        takenNames = account.stream()
+                .filter(s -> !s.belongsTo(name))
+                .map(Stack::name)
+                .filter(other -> other.startsWith(StackNames.plain(name, "")))
+                .toList();
+        String ordinary = StackNames.of(name, "cluster");
+        String alternative = StackNames.disambiguated(name, "cluster", "cluster");
+        stack = stacks.stream()
+                .filter(s -> s.name().equals(ordinary) || s.name().equals(alternative))
+                .findFirst()
+                .orElse(null);
+        stackName = stack != null ? stack.name() : takenNames.contains(ordinary) ? alternative : ordinary;
+        cluster = new Clusters(platform).describe(name).orElse(null);
+    }
+
+    /** What is in the middle of a change, if anything is. */
+    Optional<String> busy() {
+        if (cluster != null && CHANGING.contains(cluster.statusAsString())) {
+            return Optional.of("cluster " + config.name() + " is " + cluster.statusAsString());
+        }
+        return stacks.stream()
+                .filter(s -> s.condition() == Stack.Condition.BUSY)
+                .map(s -> "stack " + s.name() + " is " + s.status())
+                .findFirst();
+    }
+
+    /** Either the cluster was deleted behind its stack's back, or it is so new that EKS does not show it yet. */
+    boolean stackLacksItsCluster() {
+        return cluster == null && stack != null && stack.condition() == Stack.Condition.USABLE;
+    }
+
+    /** Why no plan can be made at all, if that is so. */
+    Optional<String> obstacle() {
+        String name = config.name();
+        boolean ours = stack != null && stack.isOurs(name);
+        if (stack != null
+                && cluster != null
+                && stack.condition() == Stack.Condition.NEVER_FINISHED
+                && !Tags.areOurs(cluster.tags(), name)) {
+            return Optional.of(
+                    "stack %s never finished, and cluster %s was made by something else; delete that stack in CloudFormation"
+                            .formatted(stackName, name));
+        }
+        if (deleting()) {
+            return whole() && !ours && (stack != null || cluster != null)
+                    ? Optional.of("eksflow did not make cluster " + name
+                            + ", so it will not delete it; use --only or --prune to remove what eksflow added to it")
+                    : Optional.empty();
+        }
+        if (submission.options().only().equals(List.of(Scope.ADDRESSES))) {
+            return Optional.empty();
+        }
+        if (stack != null && whole() && ours && stack.condition() == Stack.Condition.BROKEN) {
+            return Optional.of(stack.remedy());
+        }
+        if (live().isPresent()) {
+            return Optional.empty();
+        }
+        if (!whole()) {
+            return Optional.of("cluster " + name + " is not running, and a request limited by `only` cannot create it");
+        }
+        if (stackLacksItsCluster()) {
+            return Optional.of("stack %s exists but cluster %s does not; delete what is left, then apply again"
+                    .formatted(stackName, name));
+        }
+        return !ours && (stack != null || cluster != null)
+                ? Optional.of(
+                        "cluster " + name
+                                + " is not running and eksflow did not make it; remove it with the tool that did, or choose another name")
+                : Optional.empty();
+    }
+
+    Survey survey(Findings findings) {
+        LiveCluster live = live().orElse(null);
+        boolean shapesCluster =
+                whole() && !deleting() && (live == null || (stack != null && stack.isOurs(config.name())));
+        String version = live == null ? "" : live.version();
+        if (shapesCluster) {
+            String wanted = config.metadata().version();
+            version = live == null
+                    ? new Versions(platform).forNewCluster(wanted, findings)
+                    : new Versions(platform).forRunningCluster(wanted, live.version(), submission.rollback(), findings);
+        }
+        return new Survey(
+                submission,
+                stacks,
+                takenNames,
+                account.size(),
+                stackName,
+                live,
+                version,
+                managedNodegroups(),
+                reachable(live, shapesCluster),
+                network(live, findings));
+    }
+
+    private boolean reachable(@Nullable LiveCluster live, boolean shapesCluster) {
+        if (shapesCluster) {
+            return LiveCluster.Endpoints.of(config.vpc()).openToFunctions();
+        }
+        return live != null && live.endpoints().openToFunctions() && live.hasAccessEntries();
+    }
+
+    private @Nullable Network network(@Nullable LiveCluster live, Findings findings) {
+        List<Scope> only = submission.options().only();
+        if (deleting() || !(whole() || only.contains(Scope.NODEGROUPS) || only.contains(Scope.OUTPOSTS))) {
+            return null;
+        }
+        // A plan takes no lock, so it may meet a stack in mid-update, whose outputs still hold.
+        Stack finished = live != null && stack != null && !stack.outputs().isEmpty() ? stack : null;
+        return new Networks(platform)
+                .resolve(submission.file(), finished, live, findings)
+                .orElse(null);
+    }
+
+    private List<String> managedNodegroups() {
+        if (cluster == null || cluster.status() == ClusterStatus.CREATING || cluster.outpostConfig() != null) {
+            return List.of();
+        }
+        return AwsErrors.ifFound(() -> platform
+                        .aws()
+                        .eks()
+                        .listNodegroupsPaginator(
+                                r -> r.clusterName(config.name()).maxResults(100))
+                        .nodegroups()
+                        .stream()
+                        .sorted()
+                        .toList())
+                .orElse(List.of());
+    }
+
+    /** A cluster whose stack failed to roll back goes with that stack, so it does not count. */
+    private Optional<LiveCluster> live() {
+        boolean debris = stack != null && stack.condition() == Stack.Condition.NEVER_FINISHED;
+        return cluster == null || debris ? Optional.empty() : Clusters.live(cluster);
+    }
+
+    private boolean whole() {
+        return submission.options().only().isEmpty();
+    }
+
+    private boolean deleting() {
+        return submission.planOf() == Action.DELETE;
+    }
+}
