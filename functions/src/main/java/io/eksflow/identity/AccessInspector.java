@@ -1,21 +1,229 @@
 package io.eksflow.identity;
 
+import io.eksflow.config.AccessEntry;
+import io.eksflow.config.Scope;
+import io.eksflow.plan.Change;
 import io.eksflow.plan.Findings;
 import io.eksflow.plan.Inspector;
+import io.eksflow.plan.Lane;
+import io.eksflow.runtime.Handlers;
 import io.eksflow.runtime.Platform;
+import io.eksflow.stack.Stack;
 import io.eksflow.survey.Survey;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
+/** Plans access entries: the file's, the first administrators', those of self-managed nodes, and eksflow's own. */
 public final class AccessInspector implements Inspector {
-    public AccessInspector(Platform platform, Survey survey) {}
+    private static final String KIND = "access entry";
+    private static final String OWN = "eksflow";
+    private static final String ADMINISTRATORS = "administrators";
+    private static final String NODES = "nodes";
+    private static final String UNLISTED = "unlisted";
+
+    private final Platform platform;
+    private final Survey survey;
+    private final Access access;
+    private final Map<String, String> pathByPrincipal = new LinkedHashMap<>();
+
+    public AccessInspector(Platform platform, Survey survey) {
+        this.platform = platform;
+        this.survey = survey;
+        access = new Access(platform, survey);
+        if (survey.covers(Scope.IDENTITY) && !survey.deleting()) {
+            List<AccessEntry> listed = survey.config().accessConfig().accessEntries();
+            for (int i = 0; i < listed.size(); i++) {
+                pathByPrincipal.put(listed.get(i).principalARN(), "accessConfig.accessEntries[" + i + "]");
+            }
+        }
+    }
 
     @Override
     public List<String> items() {
-        throw new UnsupportedOperationException();
+        if (Reach.clusterIsGoing(survey) || !(survey.covers(Scope.IDENTITY) || survey.covers(Scope.NODEGROUPS))) {
+            return List.of();
+        }
+        if (!Reach.willHaveEntries(survey)) {
+            return pathByPrincipal.keySet().stream().limit(1).toList();
+        }
+        List<String> items = new ArrayList<>(pathByPrincipal.keySet());
+        if (survey.kubernetesReachable() && needsKubernetes()) {
+            items.add(OWN);
+        }
+        if (survey.covers(Scope.IDENTITY)) {
+            items.add(ADMINISTRATORS);
+        }
+        if (!survey.deleting() && !survey.config().nodeGroups().isEmpty()) {
+            items.add(NODES);
+        }
+        if (survey.removing() && Reach.hasEntriesNow(survey)) {
+            items.add(UNLISTED);
+        }
+        return items;
     }
 
     @Override
     public void inspect(String item, Findings findings) {
-        throw new UnsupportedOperationException();
+        switch (item) {
+            case OWN ->
+                plan(
+                        Lane.KUBERNETES_ACCESS,
+                        WantedEntry.administrator(platform.deployment().kubernetesRoleArn(), Purpose.EKSFLOW),
+                        findings);
+            case ADMINISTRATORS -> inspectAdministrators(findings);
+            case NODES ->
+                access.nodeRoles().needingEntries().stream()
+                        .filter(role -> !pathByPrincipal.containsKey(role))
+                        .forEach(role ->
+                                plan(Lane.ACCESS_ENTRIES, access.wanted(role).orElseThrow(), findings));
+            case UNLISTED -> access.removals().forEach(principal -> planRemoval(principal, findings));
+            default -> inspectListed(item, findings);
+        }
+    }
+
+    /** Someone else's cluster gets eksflow's entry only when there is something to do with it. */
+    private boolean needsKubernetes() {
+        boolean drains = survey.covers(Scope.NODEGROUPS)
+                && survey.removing()
+                && survey.stacks().stream()
+                        .anyMatch(stack -> stack.nodegroupName().isPresent()
+                                && !stack.isManagedNodegroup()
+                                && stack.isOurs(survey.clusterName()));
+        if (survey.deleting()) {
+            return drains;
+        }
+        boolean watchesNodes = survey.covers(Scope.NODEGROUPS)
+                && survey.config().nodeGroups().stream()
+                        .anyMatch(group -> survey.nodegroupStack(group.name())
+                                .map(stack -> stack.isOurs(survey.clusterName()))
+                                .orElse(true));
+        boolean writesAccounts = survey.covers(Scope.IDENTITY)
+                && !AccountObject.namesIn(survey.config()).isEmpty();
+        return !survey.guest() || drains || watchesNodes || writesAccounts;
+    }
+
+    private void inspectListed(String principal, Findings findings) {
+        String path = pathByPrincipal.get(principal);
+        if (!Reach.willHaveEntries(survey)) {
+            findings.refuse(
+                    "accessConfig.accessEntries",
+                    "the cluster's authentication mode is CONFIG_MAP, which has no access entries; change it to API_AND_CONFIG_MAP first");
+            return;
+        }
+        WantedEntry wanted = access.wanted(principal).orElseThrow();
+        if (principal.equals(platform.deployment().kubernetesRoleArn())) {
+            findings.refuse(
+                    path + ".principalARN",
+                    "is the role through which eksflow calls Kubernetes, and eksflow keeps its entry; remove this one");
+        } else if (access.nodeRoles().isOfNodes(principal)
+                && !wanted.entry().type().equals(Entry.LINUX_NODES)) {
+            findings.refuse(
+                    path + ".type",
+                    "must be EC2_LINUX, because a nodegroup uses this role and a principal can have only one entry");
+        } else if (!access.nodeRoles().isMadeByStack(principal) && !access.isFirstAdministrator(principal)) {
+            plan(Lane.ACCESS_ENTRIES, wanted, findings);
+        }
+    }
+
+    private void inspectAdministrators(Findings findings) {
+        List<WantedEntry> first = access.firstAdministrators().stream()
+                .map(principal -> access.wanted(principal).orElseThrow())
+                .toList();
+        if (!first.isEmpty()) {
+            Change[] changes = first.stream()
+                    .flatMap(wanted -> changeFor(wanted, findings).stream())
+                    .toArray(Change[]::new);
+            findings.plan(
+                    Lane.ACCESS_ENTRIES,
+                    ADMINISTRATORS,
+                    Handlers.PUT_ACCESS_ENTRY,
+                    "administrators",
+                    new PutAccessEntry.Entries(first, List.of(), true),
+                    changes);
+        }
+        // On someone else's cluster, people may be let in by aws-auth, which we cannot see. There we only keep the last
+        // entry.
+        if (access.administratorsAfter().findAny().isEmpty() && (!survey.guest() || access.hasAdministratorNow())) {
+            boolean mayBootstrap = survey.creatingCluster()
+                    && survey.config().accessConfig().bootstrapClusterCreatorAdminPermissions();
+            findings.refuse(
+                    "accessConfig",
+                    "no person would have administrator access to the cluster; list an access entry with AmazonEKSClusterAdminPolicy and scope type cluster"
+                            + (mayBootstrap
+                                    ? ", or name one in options.admins or the deployment's administrators"
+                                    : ""));
+        }
+    }
+
+    private void plan(Lane lane, WantedEntry wanted, Findings findings) {
+        String principal = wanted.principal();
+        changeFor(wanted, findings).ifPresent(change -> {
+            boolean demotes = access.isPerson(principal)
+                    && access.live(principal)
+                            .filter(live -> live.entry().isAdministrator()
+                                    && !wanted.appliedTo(live).isAdministrator())
+                            .isPresent();
+            List<String> successors = demotes ? access.administratorsAfter().toList() : List.of();
+            findings.plan(
+                    lane,
+                    principal,
+                    Handlers.PUT_ACCESS_ENTRY,
+                    labelOf(principal),
+                    new PutAccessEntry.Entries(List.of(wanted), successors, false),
+                    change);
+        });
+    }
+
+    private Optional<Change> changeFor(WantedEntry wanted, Findings findings) {
+        String principal = wanted.principal();
+        Entry entry = wanted.entry();
+        LiveEntry live = access.live(principal).orElse(null);
+        boolean sameType = live == null || live.entry().type().equals(entry.type());
+        List<Change.Field> fields =
+                live == null ? entry.differencesFrom(Entry.bare(principal, entry.type())) : wanted.changesTo(live);
+        if (live != null && sameType && fields.isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<Stack> holder = EksctlEntryStacks.holding(survey, principal);
+        if (holder.isPresent()) {
+            findings.warn(
+                    "the access entry of %s differs from the file, and is left alone because it belongs to eksctl's stack %s"
+                            .formatted(principal, holder.get().name()));
+            return Optional.empty();
+        }
+        if (live == null) {
+            return Optional.of(Change.create(KIND, principal).with(fields));
+        }
+        if (!sameType) {
+            findings.refuse(
+                    pathByPrincipal.getOrDefault(principal, "accessConfig"),
+                    "%s has an entry of type %s, which EKS cannot change to %s; %s, then apply this file"
+                            .formatted(
+                                    principal,
+                                    live.entry().type(),
+                                    entry.type(),
+                                    live.purpose() == Purpose.LISTED
+                                            ? "prune the entry first"
+                                            : "delete that entry or use another principal"));
+            return Optional.empty();
+        }
+        return Optional.of(Change.update(KIND, principal, fields));
+    }
+
+    private static void planRemoval(String principal, Findings findings) {
+        findings.plan(
+                Lane.ACCESS_REMOVALS,
+                principal,
+                Handlers.REMOVE_ACCESS_ENTRY,
+                labelOf(principal),
+                new RemoveAccessEntry.Removal(principal),
+                Change.delete(KIND, principal));
+    }
+
+    private static String labelOf(String principal) {
+        return KIND + " " + principal.substring(principal.lastIndexOf(':') + 1);
     }
 }

@@ -1,0 +1,69 @@
+package io.eksflow.addon;
+
+import io.eksflow.config.ClusterConfig;
+import io.eksflow.config.NodeGroup;
+import io.eksflow.identity.Networking;
+import io.eksflow.runtime.Platform;
+import io.eksflow.stack.Tags;
+import io.eksflow.survey.Survey;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import software.amazon.awssdk.services.ec2.model.Filter;
+
+/** Whether an addon's pods have anywhere to run. Where they have not, the addon cannot be healthy and is not waited for. */
+enum Room {
+    ON_FARGATE,
+    /** If the cluster has any. */
+    ON_NODES,
+    ALL_NODES_TAINTED;
+
+    /** EKS takes up to a quarter of an hour to call such an addon DEGRADED. One that can fail has done so by now. */
+    private static final Duration GRACE = Duration.ofMinutes(2);
+
+    static Room of(Survey survey, String addon) {
+        ClusterConfig config = survey.config();
+        if (addon.equals(Networking.DNS) && FargateDns.isSelected(config)) {
+            return ON_FARGATE;
+        }
+        List<NodeGroup> running = config.allNodeGroups().stream()
+                .filter(group -> group.initialSize() > 0)
+                .toList();
+        boolean tainted = !running.isEmpty()
+                && running.stream()
+                        .allMatch(group -> group.taints().stream()
+                                .anyMatch(taint -> !taint.effect().equals("PreferNoSchedule")));
+        return tainted ? ALL_NODES_TAINTED : ON_NODES;
+    }
+
+    /** Why the addon need not become healthy, if there is a reason. */
+    Optional<String> excuse(LiveAddon addon, Platform platform, String cluster) {
+        boolean stuck = addon.is(LiveAddon.DEGRADED)
+                || !platform.clock().instant().isBefore(addon.changedAt().plus(GRACE));
+        if (this == ON_FARGATE || !stuck || !addon.lacksOnlyReplicas()) {
+            return Optional.empty();
+        }
+        if (this == ALL_NODES_TAINTED) {
+            return Optional.of("every node is tainted");
+        }
+        return hasInstances(platform, cluster) ? Optional.empty() : Optional.of("the cluster has no nodes");
+    }
+
+    /** Asked of EC2, because the Kubernetes API may be out of reach. Nodes of every kind carry this tag. */
+    private static boolean hasInstances(Platform platform, String cluster) {
+        return platform.aws()
+                .ec2()
+                .describeInstancesPaginator(r -> r.filters(
+                        Filter.builder()
+                                .name("tag-key")
+                                .values(Tags.literalFilter("kubernetes.io/cluster/" + cluster))
+                                .build(),
+                        Filter.builder()
+                                .name("instance-state-name")
+                                .values("pending", "running")
+                                .build()))
+                .reservations()
+                .iterator()
+                .hasNext();
+    }
+}

@@ -1,0 +1,165 @@
+package io.eksflow.identity;
+
+import io.eksflow.config.Scope;
+import io.eksflow.runtime.Deployment;
+import io.eksflow.runtime.Platform;
+import io.eksflow.survey.LiveCluster;
+import io.eksflow.survey.Survey;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Who has access now, and who will after this run. It reads each thing once, and only when asked. */
+final class Access {
+    private final Platform platform;
+    private final Survey survey;
+    private final AccessEntries entries;
+    private final Map<String, Entry> listed = new LinkedHashMap<>();
+    private final Map<String, Optional<LiveEntry>> live = new HashMap<>();
+    private @Nullable NodeRoles nodeRoles;
+    private @Nullable List<String> firstAdministrators;
+
+    Access(Platform platform, Survey survey) {
+        this.platform = platform;
+        this.survey = survey;
+        entries = new AccessEntries(platform, survey.clusterName());
+        if (!survey.deleting()) {
+            survey.config()
+                    .accessConfig()
+                    .accessEntries()
+                    .forEach(entry -> listed.put(entry.principalARN(), Entry.listed(entry)));
+        }
+    }
+
+    Optional<LiveEntry> live(String principal) {
+        return Reach.hasEntriesNow(survey) ? live.computeIfAbsent(principal, entries::find) : Optional.empty();
+    }
+
+    NodeRoles nodeRoles() {
+        if (nodeRoles == null) {
+            nodeRoles = new NodeRoles(platform, survey);
+        }
+        return nodeRoles;
+    }
+
+    boolean isListed(String principal) {
+        return listed.containsKey(principal);
+    }
+
+    /** Those whom this run makes administrators because the cluster is new. */
+    List<String> firstAdministrators() {
+        if (firstAdministrators == null) {
+            LiveCluster cluster = survey.cluster();
+            boolean due = bootstraps()
+                    && !survey.guest()
+                    && !survey.deleting()
+                    && survey.covers(Scope.IDENTITY)
+                    && (cluster == null || !Bootstrap.isDone(platform, cluster));
+            firstAdministrators = due ? candidates().toList() : List.of();
+        }
+        return firstAdministrators;
+    }
+
+    boolean isFirstAdministrator(String principal) {
+        return candidates().anyMatch(principal::equals) && firstAdministrators().contains(principal);
+    }
+
+    /** The one entry for a principal, however many parts of the request name it. */
+    Optional<WantedEntry> wanted(String principal) {
+        Entry entry = survey.covers(Scope.IDENTITY) ? listed.get(principal) : null;
+        boolean ofNodes = !survey.deleting() && nodeRoles().needingEntries().contains(principal);
+        if (entry != null) {
+            var wanted = new WantedEntry(entry, ofNodes ? Purpose.NODES : Purpose.LISTED, true);
+            boolean administrator = isFirstAdministrator(principal)
+                    || (bootstraps()
+                            && live(principal)
+                                    .filter(found -> found.purpose() == Purpose.ADMINISTRATOR)
+                                    .isPresent());
+            return Optional.of(administrator ? wanted.asAdministrator() : wanted);
+        }
+        if (isFirstAdministrator(principal)) {
+            return Optional.of(WantedEntry.administrator(principal, Purpose.ADMINISTRATOR));
+        }
+        return ofNodes
+                ? Optional.of(new WantedEntry(Entry.bare(principal, Entry.LINUX_NODES), Purpose.NODES, false))
+                : Optional.empty();
+    }
+
+    List<String> removals() {
+        return entries.principals().stream().filter(this::isRemoved).toList();
+    }
+
+    /** Lazily, since one is usually enough. */
+    Stream<String> administratorsAfter() {
+        Stream<String> named = Stream.concat(
+                listed.keySet().stream()
+                        .filter(principal -> listed.get(principal).isAdministrator()),
+                firstAdministrators().stream());
+        return Stream.<Supplier<Stream<String>>>of(() -> named, this::holdersOfAdminPolicy)
+                .flatMap(Supplier::get)
+                .distinct()
+                .filter(principal -> isPerson(principal)
+                        && after(principal).filter(Entry::isAdministrator).isPresent());
+    }
+
+    boolean hasAdministratorNow() {
+        return holdersOfAdminPolicy().anyMatch(principal -> isPerson(principal) && entries.isAdministrator(principal));
+    }
+
+    /** As opposed to a role that only eksflow or an AWS service can assume. */
+    boolean isPerson(String principal) {
+        Deployment deployment = platform.deployment();
+        return !principal.equals(deployment.kubernetesRoleArn())
+                && !principal.equals(deployment.serviceRoleArn())
+                && !principal.contains(":role/aws-service-role/");
+    }
+
+    private Optional<Entry> after(String principal) {
+        Optional<LiveEntry> now = live(principal);
+        Optional<WantedEntry> wanted = wanted(principal)
+                .filter(unused -> EksctlEntryStacks.holding(survey, principal).isEmpty());
+        if (wanted.isPresent()) {
+            return Optional.of(
+                    now.map(wanted.get()::appliedTo).orElse(wanted.get().entry()));
+        }
+        return now.filter(unused -> !isRemoved(principal)).map(LiveEntry::entry);
+    }
+
+    private boolean isRemoved(String principal) {
+        if (!survey.removing()
+                || isListed(principal)
+                || (!survey.deleting() && nodeRoles().isOfNodes(principal))) {
+            return false;
+        }
+        return entries.purposeOf(principal)
+                .filter(purpose -> switch (purpose) {
+                    case LISTED -> survey.covers(Scope.IDENTITY) && !isFirstAdministrator(principal);
+                    case NODES -> survey.covers(Scope.NODEGROUPS);
+                    case ADMINISTRATOR -> false;
+                    case EKSFLOW -> survey.deletingCluster();
+                })
+                .isPresent();
+    }
+
+    private Stream<String> holdersOfAdminPolicy() {
+        return Reach.hasEntriesNow(survey) ? entries.principalsWithAdminPolicy().stream() : Stream.empty();
+    }
+
+    private Stream<String> candidates() {
+        return Stream.concat(
+                        survey.submission().options().admins().stream(),
+                        platform.deployment().administrators().stream())
+                .filter(this::isPerson)
+                .distinct()
+                .sorted();
+    }
+
+    private boolean bootstraps() {
+        return survey.config().accessConfig().bootstrapClusterCreatorAdminPermissions();
+    }
+}

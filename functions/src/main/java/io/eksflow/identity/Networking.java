@@ -1,0 +1,15 @@
+package io.eksflow.identity;
+
+import java.util.List;
+
+/** The addons without which no pod works, and the account that the first of them runs as. */
+public final class Networking {
+    public static final String CNI = "vpc-cni";
+    public static final String DNS = "coredns";
+    public static final List<String> ADDONS = List.of(CNI, "kube-proxy", DNS);
+    public static final String NAMESPACE = "kube-system";
+    public static final String CNI_ACCOUNT = "aws-node";
+    public static final String QUALIFIED_CNI_ACCOUNT = NAMESPACE + "/" + CNI_ACCOUNT;
+
+    private Networking() {}
+}
