@@ -3,6 +3,9 @@ package io.eksflow.stack;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.runtime.Json;
 import java.util.Map;
+import java.io.UncheckedIOException;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.util.Optional;
 
 /** A stack as it should be. */
@@ -12,9 +15,18 @@ public record StackSpec(String name, JsonNode template, Map<String, String> tags
 
     private static final int MAX_TAGS = 50;
 
+    /** All in ASCII, since GetTemplate gives any other character back as a question mark. */
+    public static String bodyOf(JsonNode template) {
+        try {
+            return Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(template);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Why CloudFormation would not take this stack, if it would not. */
     public Optional<String> excess() {
-        int bytes = Json.bytes(template).length;
+        int bytes = bodyOf(template).length();
         if (bytes > MAX_TEMPLATE_BYTES) {
             return Optional.of("the template of stack %s would have %d bytes, and the limit is %d"
                     .formatted(name, bytes, MAX_TEMPLATE_BYTES));

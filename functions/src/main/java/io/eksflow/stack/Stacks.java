@@ -78,41 +78,31 @@ public final class Stacks {
 
     /** The first resource that failed in the stack's latest operation, with AWS's reason. */
     public String firstFailure(Stack stack) {
-        StackEvent first = null;
-        for (StackEvent event : platform.aws()
-                .cloudFormation()
-                .describeStackEventsPaginator(r -> r.stackName(stack.id()))
-                .stackEvents()) {
-            boolean ofStack = STACK_TYPE.equals(event.resourceType());
-            if (ofStack && OPERATION_STARTS.contains(event.resourceStatusAsString())) {
+        String ofResource = null;
+        String ofStack = "stack %s is %s".formatted(stack.name(), stack.status());
+        // Events come newest first, so each find replaces a later one.
+        for (StackEvent event : platform.aws().cloudFormation().describeStackEventsPaginator(r -> r.stackName(stack.id())).stackEvents()) {
+            String status = event.resourceStatusAsString();
+            String reason = event.resourceStatusReason();
+            if (!STACK_TYPE.equals(event.resourceType())) {
+                if (status.endsWith("_FAILED") && reason != null && !reason.endsWith("cancelled")) {
+                    ofResource = "%s (%s) failed in stack %s: %s".formatted(event.logicalResourceId(), event.resourceType(), stack.name(), reason);
+                }
+            } else if (OPERATION_STARTS.contains(status)) {
                 break;
-            }
-            // Events come newest first. Resources that were merely cancelled are not the cause.
-            if (!ofStack
-                    && event.resourceStatusAsString().endsWith("_FAILED")
-                    && !String.valueOf(event.resourceStatusReason()).endsWith("cancelled")) {
-                first = event;
+            } else if (reason != null) {
+                // A missing import fails no resource, and is told only here.
+                ofStack = "stack %s is %s: %s".formatted(stack.name(), stack.status(), reason);
             }
         }
-        return first == null
-                ? "stack %s is %s: %s"
-                        .formatted(
-                                stack.name(),
-                                stack.status(),
-                                Objects.requireNonNullElse(stack.statusReason(), "CloudFormation gave no reason"))
-                : "%s (%s) failed in stack %s: %s"
-                        .formatted(
-                                first.logicalResourceId(),
-                                first.resourceType(),
-                                stack.name(),
-                                first.resourceStatusReason());
+        return Objects.requireNonNullElse(ofResource, ofStack);
     }
 
     String create(StackSpec spec) {
         return platform.aws()
                 .cloudFormation()
                 .createStack(r -> r.stackName(spec.name())
-                        .templateBody(Json.text(spec.template()))
+                        .templateBody(StackSpec.bodyOf(spec.template()))
                         .tags(tagsOf(spec))
                         .capabilities(Capability.CAPABILITY_NAMED_IAM)
                         .roleARN(platform.deployment().serviceRoleArn())
@@ -124,7 +114,7 @@ public final class Stacks {
         platform.aws()
                 .cloudFormation()
                 .updateStack(r -> r.stackName(stack.id())
-                        .templateBody(Json.text(spec.template()))
+                        .templateBody(StackSpec.bodyOf(spec.template()))
                         .tags(tagsOf(spec))
                         .capabilities(Capability.CAPABILITY_NAMED_IAM)
                         .roleARN(platform.deployment().serviceRoleArn()));
