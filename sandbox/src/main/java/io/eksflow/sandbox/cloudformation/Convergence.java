@@ -110,7 +110,7 @@ final class Convergence {
             apply(add(resource.logicalId), Mishaps.Verb.CREATE, properties, done);
             return;
         }
-        resource.needs = definition.needs();
+        resource.needs = List.copyOf(definition.needs());
         resource.retained = definition.retains("DeletionPolicy");
         if (!Evaluation.same(properties, resource.properties)
                 || (type.takesStackTags() && !resource.stackTags.equals(stack.settings.tags()))) {
@@ -128,7 +128,7 @@ final class Convergence {
         var resource = new StackResource();
         resource.logicalId = id;
         resource.type = definition.type();
-        resource.needs = definition.needs();
+        resource.needs = List.copyOf(definition.needs());
         resource.retained = definition.retains("DeletionPolicy");
         stack.resources.put(id, resource);
         return resource;

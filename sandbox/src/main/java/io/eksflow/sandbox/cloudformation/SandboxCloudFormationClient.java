@@ -222,15 +222,13 @@ final class SandboxCloudFormationClient implements CloudFormationClient {
     @Override
     public GetTemplateResponse getTemplate(GetTemplateRequest request) {
         AwsErrors.onlyFields(request, "StackName", "TemplateStage");
-        // CloudFormation hands back a question mark for each character outside ASCII.
+
         return calls.read(
                 "cloudformation:GetTemplate",
                 request,
                 () -> GetTemplateResponse.builder()
-                        .templateBody(service.get(request.stackName())
-                                .settings
-                                .templateBody()
-                                .replaceAll("\\P{ASCII}", "?"))
+                        .templateBody(StackViews.asciiOnly(
+                                service.get(request.stackName()).settings.templateBody()))
                         .build());
     }
 

@@ -3,8 +3,8 @@ package io.eksflow.sandbox.cloudformation;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.sandbox.kernel.Json;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.cloudformation.model.ResourceStatus;
@@ -22,7 +22,7 @@ public final class StackResource {
     public final Map<String, JsonNode> attributes = new TreeMap<>();
 
     /** Logical IDs of the resources that must outlive this one. */
-    public Set<String> needs = Set.of();
+    public List<String> needs = List.of();
 
     public boolean retained;
 }

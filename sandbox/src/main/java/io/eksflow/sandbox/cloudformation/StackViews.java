@@ -37,7 +37,7 @@ final class StackViews {
             view.outputs(stack.outputs.stream()
                     .map(output -> Output.builder()
                             .outputKey(output.key())
-                            .outputValue(output.value())
+                            .outputValue(asciiOnly(output.value()))
                             .description(output.description())
                             .exportName(output.exportName())
                             .build())
@@ -134,6 +134,11 @@ final class StackViews {
                 .changes(page.items().stream().map(StackViews::change).toList())
                 .nextToken(page.nextToken())
                 .build();
+    }
+
+    /** CloudFormation hands back a question mark for each character of a template or output outside ASCII. */
+    static String asciiOnly(String text) {
+        return text.replaceAll("\\P{ASCII}", "?");
     }
 
     private static Change change(Difference difference) {

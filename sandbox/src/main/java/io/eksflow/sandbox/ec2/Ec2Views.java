@@ -202,6 +202,19 @@ public final class Ec2Views {
                 .build();
     }
 
+    /** EC2 writes this state in lower case, which the SDK's enum does not know. */
+    software.amazon.awssdk.services.ec2.model.VpcEndpoint of(VpcEndpoint endpoint) {
+        return software.amazon.awssdk.services.ec2.model.VpcEndpoint.builder()
+                .vpcEndpointId(endpoint.id())
+                .vpcId(endpoint.vpcId())
+                .serviceName(ec2.endpoints().fullName(endpoint.service()))
+                .vpcEndpointType(endpoint.gateway() ? "Gateway" : "Interface")
+                .privateDnsEnabled(endpoint.privateDns())
+                .state("available")
+                .tags(tags(endpoint))
+                .build();
+    }
+
     static List<Tag> tags(Tagged resource) {
         return resource.tags().entrySet().stream()
                 .map(tag ->

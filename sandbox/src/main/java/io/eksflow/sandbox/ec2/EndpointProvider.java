@@ -5,6 +5,7 @@ import io.eksflow.sandbox.cloudformation.PromptProvider;
 import io.eksflow.sandbox.cloudformation.Properties;
 import io.eksflow.sandbox.cloudformation.ResourceProvider;
 import io.eksflow.sandbox.cloudformation.ResourceType;
+import io.eksflow.sandbox.kernel.NotModelled;
 import java.util.HashSet;
 import java.util.Map;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
@@ -28,6 +29,11 @@ record EndpointProvider(Ec2 ec2) {
                 .add(
                         properties.text("VpcId"),
                         ec2.endpoints().shortName(properties.text("ServiceName")),
+                        properties
+                                .optionalText("VpcEndpointType")
+                                .orElse("Gateway")
+                                .equals("Gateway"),
+                        properties.flag("PrivateDnsEnabled", false),
                         StackTags.wanted(operation));
         operation.created(endpoint.id());
         connect(endpoint, properties);
@@ -45,7 +51,10 @@ record EndpointProvider(Ec2 ec2) {
     }
 
     private void connect(VpcEndpoint endpoint, Properties properties) {
-        if (properties.optionalText("VpcEndpointType").orElse("Gateway").equals("Gateway")) {
+        if (endpoint.privateDns() != properties.flag("PrivateDnsEnabled", false)) {
+            throw new NotModelled("changing an endpoint's PrivateDnsEnabled");
+        }
+        if (endpoint.gateway()) {
             if (!endpoint.service().equals("s3") || properties.has("SubnetIds") || properties.has("SecurityGroupIds")) {
                 throw invalid(
                         "Endpoint type (Gateway) does not match the service, or was given subnets or security groups.");
@@ -54,7 +63,7 @@ record EndpointProvider(Ec2 ec2) {
             return;
         }
         var vpc = ec2.networks().vpc(endpoint.vpcId());
-        if (properties.flag("PrivateDnsEnabled", false) && !(vpc.dnsSupport() && vpc.dnsHostnames())) {
+        if (endpoint.privateDns() && !(vpc.dnsSupport() && vpc.dnsHostnames())) {
             throw invalid(
                     "Enabling private DNS requires both enableDnsSupport and enableDnsHostnames VPC attributes set to true for "
                             + vpc.id());

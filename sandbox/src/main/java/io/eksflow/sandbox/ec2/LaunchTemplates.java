@@ -42,7 +42,7 @@ public final class LaunchTemplates {
                 id,
                 "template-" + id,
                 1,
-                Collections.nCopies(ASSUMED_VERSIONS, Json.object().put("InstanceType", "m5.large")),
+                Collections.nCopies(ASSUMED_VERSIONS, Json.object().put("EbsOptimized", true)),
                 Map.of());
     }
 

@@ -3,6 +3,7 @@ package io.eksflow.sandbox.ec2;
 import io.eksflow.sandbox.cloudformation.InvalidProperties;
 import io.eksflow.sandbox.cloudformation.Operation;
 import io.eksflow.sandbox.cloudformation.PromptProvider;
+import io.eksflow.sandbox.cloudformation.Properties;
 import io.eksflow.sandbox.cloudformation.ResourceProvider;
 import io.eksflow.sandbox.cloudformation.ResourceType;
 import io.eksflow.sandbox.kernel.NotModelled;
@@ -31,7 +32,11 @@ record NetworkProviders(Ec2 ec2) {
                 new PromptProvider(
                         ResourceType.named("AWS::EC2::Subnet")
                                 .withCreateOnly("VpcId", "AvailabilityZone", "CidrBlock", "OutpostArn")
-                                .withMutable("MapPublicIpOnLaunch", "AssignIpv6AddressOnCreation", "Ipv6CidrBlock")
+                                .withMutable(
+                                        "MapPublicIpOnLaunch",
+                                        "AssignIpv6AddressOnCreation",
+                                        "Ipv6CidrBlock",
+                                        "PrivateDnsNameOptionsOnLaunch")
                                 .withTags()
                                 .withAttributes("SubnetId", "AvailabilityZone"),
                         this::createSubnet,
@@ -107,6 +112,7 @@ record NetworkProviders(Ec2 ec2) {
             throw new InvalidProperties(
                     "Property Ipv6CidrBlock or Ipv6IpamPoolId cannot be empty when AssignIpv6AddressOnCreation is set.");
         }
+        checkHostnameType(properties);
         var subnet = ec2.networks()
                 .createSubnet(new Subnet(
                         ec2.newId("subnet"),
@@ -130,6 +136,7 @@ record NetworkProviders(Ec2 ec2) {
                 .equals(operation.previous().optionalText("Ipv6CidrBlock"))) {
             throw new NotModelled("changing a subnet's Ipv6CidrBlock");
         }
+        checkHostnameType(properties);
         var subnet = ec2.networks().subnet(operation.physicalId());
         ec2.state.subnets.put(
                 subnet.id(),
@@ -144,6 +151,15 @@ record NetworkProviders(Ec2 ec2) {
                         properties.flag("AssignIpv6AddressOnCreation", false),
                         subnet.tags()));
         StackTags.update(ec2, subnet.id(), operation);
+    }
+
+    private static void checkHostnameType(Properties subnet) {
+        var type = subnet.object("PrivateDnsNameOptionsOnLaunch", "HostnameType")
+                .optionalText("HostnameType")
+                .orElse("ip-name");
+        if (!type.equals("ip-name") && !type.equals("resource-name")) {
+            throw Ec2Errors.invalid("Value (" + type + ") for parameter hostnameType is invalid.");
+        }
     }
 
     private void addSubnetBlock(Operation operation) {

@@ -26,6 +26,8 @@ import software.amazon.awssdk.services.ec2.model.DescribeVpcAttributeRequest;
 import software.amazon.awssdk.services.ec2.model.DescribeVpcAttributeResponse;
 import software.amazon.awssdk.services.ec2.model.DescribeVpcEndpointServicesRequest;
 import software.amazon.awssdk.services.ec2.model.DescribeVpcEndpointServicesResponse;
+import software.amazon.awssdk.services.ec2.model.DescribeVpcEndpointsRequest;
+import software.amazon.awssdk.services.ec2.model.DescribeVpcEndpointsResponse;
 import software.amazon.awssdk.services.ec2.model.DescribeVpcsRequest;
 import software.amazon.awssdk.services.ec2.model.DescribeVpcsResponse;
 import software.amazon.awssdk.services.ec2.model.ServiceDetail;
@@ -195,6 +197,22 @@ final class NetworkReads {
                 1000);
         return DescribeNetworkInterfacesResponse.builder()
                 .networkInterfaces(page.items().stream().map(views::of).toList())
+                .nextToken(page.nextToken())
+                .build();
+    }
+
+    DescribeVpcEndpointsResponse endpoints(DescribeVpcEndpointsRequest request) {
+        AwsErrors.onlyFields(request, "VpcEndpointIds", "Filters", "NextToken", "MaxResults");
+        var ids = request.vpcEndpointIds();
+        var page = Paging.of(
+                ec2,
+                queries.endpoints().select(state.endpoints, ids, request.filters()),
+                ids,
+                request.nextToken(),
+                request.maxResults(),
+                1000);
+        return DescribeVpcEndpointsResponse.builder()
+                .vpcEndpoints(page.items().stream().map(views::of).toList())
                 .nextToken(page.nextToken())
                 .build();
     }

@@ -83,6 +83,13 @@ record Queries(Ec2 ec2) {
                 .onAny("group-id", held -> held.groupIds().stream());
     }
 
+    Query<VpcEndpoint> endpoints() {
+        return new Query<VpcEndpoint>()
+                .on("vpc-endpoint-id", VpcEndpoint::id)
+                .on("vpc-id", VpcEndpoint::vpcId)
+                .on("service-name", endpoint -> ec2.endpoints().fullName(endpoint.service()));
+    }
+
     Query<Instance> instances() {
         return new Query<Instance>()
                 .on("instance-id", Instance::id)

@@ -45,9 +45,23 @@ public final class VpcEndpoints {
                         endpoint.vpcId().equals(vpcId) && endpoint.service().equals(service));
     }
 
+    /** Adds the usual kind: a gateway for S3, and an interface with private DNS for anything else. */
     public VpcEndpoint add(String vpcId, String service, Map<String, String> tags) {
-        var endpoint =
-                new VpcEndpoint(ec2.newId("vpce"), ec2.networks().vpc(vpcId).id(), service, Tags.checked(tags));
+        return add(vpcId, service, service.equals("s3"), !service.equals("s3"), tags);
+    }
+
+    VpcEndpoint add(String vpcId, String service, boolean gateway, boolean privateDns, Map<String, String> tags) {
+        if (privateDns
+                && ec2.state.endpoints.values().stream()
+                        .anyMatch(other ->
+                                other.vpcId().equals(vpcId) && other.service().equals(service) && other.privateDns())) {
+            throw Ec2Errors.error(
+                    "InvalidParameter",
+                    "private-dns-enabled cannot be set because there is already a conflicting DNS domain for " + service
+                            + " in the VPC " + vpcId);
+        }
+        var endpoint = new VpcEndpoint(
+                ec2.newId("vpce"), ec2.networks().vpc(vpcId).id(), service, gateway, privateDns, Tags.checked(tags));
         ec2.state.endpoints.put(endpoint.id(), endpoint);
         return endpoint;
     }
