@@ -47,7 +47,7 @@ record SettingsReader(CloudFormation service) {
                 && !capabilities.contains("CAPABILITY_NAMED_IAM")) {
             throw CloudFormationErrors.needsCapability(needed);
         }
-        return new Stack.Settings(body, tags, capabilities);
+        return new Stack.Settings(body, tags, List.copyOf(capabilities));
     }
 
     static Map<String, String> tags(List<Tag> tags) {

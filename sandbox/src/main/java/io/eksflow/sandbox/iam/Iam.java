@@ -22,7 +22,7 @@ import software.amazon.awssdk.services.iam.IamClient;
 
 /**
  * IAM's roles, policies and instance profiles. One that was never seen is assumed to exist, since users' files
- * name their own, unless it is marked missing or has a name that only a stack would give it.
+ * name their own, unless it was deleted or is marked missing.
  */
 public final class Iam {
     /** How long other services take to see a new role, counted from the start of its creation. */
@@ -259,7 +259,7 @@ public final class Iam {
         var key = key(nameOrArn);
         boolean wellFormed = !nameOrArn.startsWith("arn:")
                 || nameOrArn.matches("arn:" + kernel.identity().partition() + ":iam::\\w+:" + kind + "/.+");
-        return wellFormed && !key.startsWith("eksctl-") && !state.missing.contains(kind + "/" + key);
+        return wellFormed && !state.missing.contains(kind + "/" + key);
     }
 
     private String newRoleId() {
