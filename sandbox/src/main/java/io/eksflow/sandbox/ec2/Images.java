@@ -1,6 +1,7 @@
 package io.eksflow.sandbox.ec2;
 
 import io.eksflow.sandbox.kernel.AccountIdentity;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -26,6 +27,9 @@ public final class Images {
     /** A published image for Kubernetes 1.{@code minor}. */
     public record NodeImage(Variant variant, boolean arm, int minor, int release) {}
 
+    /** Saved image IDs hold positions in this list, so new variants go last. */
+    private static final List<Variant> VARIANTS = List.of(Variant.values());
+
     private final String idPrefix;
     private final Ec2State state;
 
@@ -36,7 +40,7 @@ public final class Images {
 
     /** The ID spells out the image, so that looking one up leaves no trace in the account. */
     public String recommended(Variant variant, boolean arm, int minor) {
-        return idPrefix + "%x%d%03d%03d".formatted(variant.ordinal(), arm ? 1 : 0, minor, state.imageRelease);
+        return idPrefix + "%x%d%03d%03d".formatted(VARIANTS.indexOf(variant), arm ? 1 : 0, minor, state.imageRelease);
     }
 
     /** Makes every recommended image a newer one, as AWS does about weekly. */
@@ -50,7 +54,7 @@ public final class Images {
         }
         var code = id.substring(idPrefix.length());
         return Optional.of(new NodeImage(
-                Variant.values()[code.charAt(0) - '0'],
+                VARIANTS.get(code.charAt(0) - '0'),
                 code.charAt(1) == '1',
                 Integer.parseInt(code.substring(2, 5)),
                 Integer.parseInt(code.substring(5))));

@@ -29,6 +29,7 @@ import software.amazon.awssdk.services.cloudformation.model.ResourceChange;
 import software.amazon.awssdk.services.cloudformation.model.StackEvent;
 import software.amazon.awssdk.services.cloudformation.model.StackStatus;
 import software.amazon.awssdk.services.cloudformation.model.StackSummary;
+import software.amazon.awssdk.services.cloudformation.model.Tag;
 import software.amazon.awssdk.services.cloudformation.model.TokenAlreadyExistsException;
 
 class StackRequestsTest {
@@ -98,12 +99,12 @@ class StackRequestsTest {
         client.createStack(request -> request.stackName("net")
                 .templateBody(template(VPC))
                 .roleARN(role)
-                .tags(tag -> tag.key("old").value("1")));
+                .tags(Tag.builder().key("old").value("1").build()));
         region.settle();
 
         client.updateStack(request -> request.stackName("net")
                 .usePreviousTemplate(true)
-                .tags(tag -> tag.key("new").value("2")));
+                .tags(Tag.builder().key("new").value("2").build()));
         region.settle();
 
         var stack = region.stacks.get("net");

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import software.amazon.awssdk.services.ec2.Ec2Client;
+import software.amazon.awssdk.services.ec2.model.Filter;
 
 class AddressesTest {
     private final Region region = new Region("us-west-2");
@@ -74,7 +75,7 @@ class AddressesTest {
         List.of("a*", "abc", "abbc").forEach(name -> region.ec2.addresses().allocate(Map.of("name", name)));
 
         assertThat(client.describeAddresses(request -> request.filters(
-                                filter -> filter.name("tag:name").values(value)))
+                                Filter.builder().name("tag:name").values(value).build()))
                         .addresses())
                 .hasSize(matches);
     }

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import software.amazon.awssdk.services.ec2.Ec2Client;
+import software.amazon.awssdk.services.ec2.model.Filter;
 import software.amazon.awssdk.services.ec2.model.InstanceTypeOffering;
 import software.amazon.awssdk.services.ec2.model.LocationType;
 
@@ -55,9 +56,12 @@ class MachinesTest {
     void notEveryZoneOffersAType() {
         region.ec2.seeds().withdrawType("m5.large", "us-east-1b");
 
-        assertThat(client.describeInstanceTypeOfferingsPaginator(request -> request.locationType(
-                                        LocationType.AVAILABILITY_ZONE)
-                                .filters(filter -> filter.name("instance-type").values("m5.large")))
+        assertThat(client.describeInstanceTypeOfferingsPaginator(
+                                request -> request.locationType(LocationType.AVAILABILITY_ZONE)
+                                        .filters(Filter.builder()
+                                                .name("instance-type")
+                                                .values("m5.large")
+                                                .build()))
                         .instanceTypeOfferings())
                 .map(InstanceTypeOffering::location)
                 .containsExactly("us-east-1a", "us-east-1c", "us-east-1d", "us-east-1f");

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import software.amazon.awssdk.services.ec2.Ec2Client;
+import software.amazon.awssdk.services.ec2.model.Filter;
 
 class NetworksTest {
     private static final String PUBLIC = "subnet-0000000000000000c";
@@ -78,8 +79,10 @@ class NetworksTest {
         assertThatThrownBy(() -> client.deleteSecurityGroup(request -> request.groupId("sg-1")))
                 .satisfies(awsError("DependencyViolation", "sg-1"));
 
-        var user = client.describeSecurityGroups(request -> request.filters(
-                        filter -> filter.name("ip-permission.group-id").values("sg-1")))
+        var user = client.describeSecurityGroups(request -> request.filters(Filter.builder()
+                        .name("ip-permission.group-id")
+                        .values("sg-1")
+                        .build()))
                 .securityGroups()
                 .get(0);
         client.revokeSecurityGroupIngress(
