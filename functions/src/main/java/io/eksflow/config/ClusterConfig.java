@@ -1,5 +1,6 @@
 package io.eksflow.config;
 
+import io.eksflow.config.field.AtMost;
 import io.eksflow.config.field.Default;
 import io.eksflow.config.field.Format;
 import io.eksflow.config.field.Is;
@@ -7,6 +8,7 @@ import io.eksflow.config.field.OneOf;
 import io.eksflow.config.field.Required;
 import io.eksflow.config.field.UnsupportedFields;
 import io.eksflow.config.field.UnsupportedValues;
+import io.eksflow.config.syntax.Limits;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,10 +37,10 @@ public record ClusterConfig(
         ClusterIam iam,
         AccessConfig accessConfig,
         List<IdentityProvider> identityProviders,
-        List<Addon> addons,
+        @AtMost(200) List<Addon> addons,
         AddonsConfig addonsConfig,
-        List<NodeGroup> nodeGroups,
-        List<NodeGroup> managedNodeGroups,
+        @AtMost(Limits.NODEGROUPS) List<NodeGroup> nodeGroups,
+        @AtMost(Limits.NODEGROUPS) List<NodeGroup> managedNodeGroups,
         List<FargateProfile> fargateProfiles,
         CloudWatch cloudWatch,
         SecretsEncryption secretsEncryption,

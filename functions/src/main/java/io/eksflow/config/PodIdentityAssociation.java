@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.config.field.Format;
 import io.eksflow.config.field.Is;
+import io.eksflow.config.field.NotInAddons;
 import io.eksflow.config.field.Required;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record PodIdentityAssociation(
         @Required @Is(Format.NAMESPACE) String namespace,
         @Required @Is(Format.OBJECT_NAME) String serviceAccountName,
-        boolean createServiceAccount,
+        @NotInAddons boolean createServiceAccount,
         @Is(Format.ROLE_ARN) @Nullable String roleARN,
         @Is(Format.ROLE_NAME) @Nullable String roleName,
         @Is(Format.ARN) @Nullable String permissionsBoundaryARN,
@@ -21,10 +22,10 @@ public record PodIdentityAssociation(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode permissionPolicy,
         @Is(Format.POLICY_NAME) @Nullable String permissionPolicyName,
         WellKnownPolicies wellKnownPolicies,
-        @Is(Format.ROLE_ARN) @Nullable String targetRoleARN,
-        boolean disableSessionTags,
-        @Nullable String policy,
-        Map<String, String> tags) {
+        @NotInAddons @Is(Format.ROLE_ARN) @Nullable String targetRoleARN,
+        @NotInAddons boolean disableSessionTags,
+        @NotInAddons @Nullable String policy,
+        @NotInAddons Map<String, String> tags) {
 
     /** {@code namespace/name}. */
     public String qualifiedName() {

@@ -69,11 +69,5 @@ final class AddonRules {
         PodRoleRules.needAgent(place, cluster, !addon.podIdentityAssociations().isEmpty(), "podIdentityAssociations");
         PodRoleRules.needAgent(
                 place, cluster, addon.useDefaultPodIdentityAssociations(), "useDefaultPodIdentityAssociations");
-        place.each("podIdentityAssociations", addon.podIdentityAssociations(), (item, association) -> {
-            String message = "cannot be set for an addon's association, which EKS makes itself";
-            item.forbid(message, "tags", "targetRoleARN", "policy");
-            item.refuseIf(association.createServiceAccount(), "createServiceAccount", message);
-            item.refuseIf(association.disableSessionTags(), "disableSessionTags", message);
-        });
     }
 }

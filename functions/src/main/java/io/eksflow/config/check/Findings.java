@@ -106,6 +106,11 @@ public final class Findings {
         return true;
     }
 
+    /** Whether more has been found than will be listed, so that further detail would be wasted. */
+    public boolean flooded() {
+        return problems.size() + warnings.size() > MOST_LISTED;
+    }
+
     public SourceLines lines() {
         return new SourceLines(Collections.unmodifiableMap(lineByPath));
     }

@@ -31,7 +31,7 @@ final class NetworkRules {
         endpoints(root, cluster);
         serviceCidr(root.at("kubernetesNetworkConfig.serviceIPv4CIDR"), cluster);
         place.atMostOne("securityGroup", "controlPlaneSecurityGroupIDs");
-        place.forbid("applies only to the IPv6 family, which is not supported yet", "extraIPv6CIDRs");
+
         place.refuseIf(
                 vpc.controlPlaneOnPrivateSubnets()
                         && !vpc.controlPlaneSubnetIDs().isEmpty(),

@@ -14,9 +14,10 @@ final class NodeGroupRules {
     static void check(Place root, ClusterConfig cluster) {
         List<NodeGroup> groups = cluster.allNodeGroups();
         if (groups.size() > Limits.NODEGROUPS) {
-            String field = cluster.managedNodeGroups().isEmpty() ? "nodeGroups" : "managedNodeGroups";
             root.findings()
-                    .invalid(field, "the file has " + groups.size() + " nodegroups; the limit is " + Limits.NODEGROUPS);
+                    .invalid(
+                            "managedNodeGroups",
+                            "the file has " + groups.size() + " nodegroups; the limit is " + Limits.NODEGROUPS);
             return;
         }
         var names = new Unique();
@@ -25,6 +26,7 @@ final class NodeGroupRules {
             names.claim(place.at("name"), group.name());
             sizes(place, group);
             updateConfig(place, group);
+            repair(place.at("nodeRepairConfig"));
             network(place, group, cluster);
             role(place, group);
             TagRules.check(place.at("tags"), group.tags());
@@ -91,6 +93,11 @@ final class NodeGroupRules {
                 && purpose.covers(Scope.UPDATE_CONFIG)
                 && !purpose.covers(Scope.NODEGROUPS)
                 && !purpose.covers(Scope.TARGET_GROUPS);
+    }
+
+    private static void repair(Place place) {
+        place.atMostOne("maxUnhealthyNodeThresholdCount", "maxUnhealthyNodeThresholdPercentage");
+        place.atMostOne("maxParallelNodesRepairedCount", "maxParallelNodesRepairedPercentage");
     }
 
     private static void network(Place place, NodeGroup group, ClusterConfig cluster) {

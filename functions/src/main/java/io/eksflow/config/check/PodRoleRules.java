@@ -103,6 +103,10 @@ final class PodRoleRules {
         String policy = association.policy();
         place.refuseIf(
                 policy != null && !Parsed.of(policy).json(), "policy", "must be an IAM policy document as JSON text");
+        place.refuseIf(
+                policy != null && !association.disableSessionTags(),
+                "disableSessionTags",
+                "must be true when policy is set");
         if (place.given("roleARN")) {
             String message = "cannot be set together with roleARN, which makes no role";
             place.forbid(message, "permissionPolicyARNs", "permissionPolicy", "roleName", "permissionsBoundaryARN");

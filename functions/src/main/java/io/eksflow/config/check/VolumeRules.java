@@ -12,6 +12,20 @@ final class VolumeRules {
             Map.of("gp3", new Bounds(3000, 80_000), "io1", new Bounds(100, 64_000), "io2", new Bounds(100, 256_000));
     private static final Map<String, Bounds> THROUGHPUT = Map.of("gp3", new Bounds(125, 2000));
 
+    private static final Map<String, Bounds> SIZE = Map.of(
+            "gp2",
+            new Bounds(1, 16_384),
+            "gp3",
+            new Bounds(1, 65_536),
+            "io1",
+            new Bounds(4, 16_384),
+            "io2",
+            new Bounds(4, 65_536),
+            "sc1",
+            new Bounds(125, 16_384),
+            "st1",
+            new Bounds(125, 16_384));
+
     private VolumeRules() {}
 
     static void check(Place place, NodeGroup group) {
@@ -34,6 +48,7 @@ final class VolumeRules {
         }
         String type = volume.typeOrDefault(group.outpostARN() != null);
         place.refuseIf(group.outpostARN() != null && !type.equals("gp2"), "volumeType", "must be gp2 on an Outpost");
+        within(place.at("volumeSize"), volume.volumeSize(), SIZE.get(type), type);
         within(place.at("volumeIOPS"), volume.volumeIOPS(), IOPS.get(type), type);
         within(place.at("volumeThroughput"), volume.volumeThroughput(), THROUGHPUT.get(type), type);
     }

@@ -7,10 +7,12 @@ import io.eksflow.config.field.AtMost;
 import io.eksflow.config.field.Default;
 import io.eksflow.config.field.Derived;
 import io.eksflow.config.field.ManagedOnly;
+import io.eksflow.config.field.NotInAddons;
 import io.eksflow.config.field.Required;
 import io.eksflow.config.field.SelfManagedOnly;
 import io.eksflow.config.read.Shape.Field;
 import io.eksflow.config.syntax.Excerpt;
+import io.eksflow.config.syntax.Limits;
 import io.eksflow.config.syntax.Value;
 import io.eksflow.config.syntax.Value.Entry;
 import io.eksflow.config.syntax.Value.Mapping;
@@ -94,8 +96,9 @@ final class Binder {
     }
 
     private @Nullable Object field(Field field, Value value, String path) {
-        if (field.has(inManagedGroup(path) ? SelfManagedOnly.class : ManagedOnly.class)) {
-            Strangers.reportOtherKind(field, value, path, findings);
+        if (field.has(inManagedGroup(path) ? SelfManagedOnly.class : ManagedOnly.class)
+                || (field.has(NotInAddons.class) && path.startsWith("addons["))) {
+            Strangers.reportOutOfPlace(field, value, path, findings);
             return standIn(field, path);
         }
         findings.markGiven(path);
@@ -148,7 +151,7 @@ final class Binder {
     }
 
     private boolean tooMany(Field field, int count, String path) {
-        int most = field.find(AtMost.class).map(AtMost::value).orElse(Integer.MAX_VALUE);
+        int most = field.find(AtMost.class).map(AtMost::value).orElse(Limits.ENTRIES);
         if (count > most) {
             findings.invalid(path, "has " + count + " entries; the limit is " + most);
         }

@@ -1,6 +1,7 @@
 package io.eksflow.config.read;
 
 import io.eksflow.config.check.Findings;
+import io.eksflow.config.field.Format;
 import io.eksflow.config.field.Is;
 import io.eksflow.config.field.Range;
 import io.eksflow.config.field.UnsupportedValues;
@@ -8,6 +9,7 @@ import io.eksflow.config.read.Shape.Field;
 import io.eksflow.config.syntax.Excerpt;
 import io.eksflow.config.syntax.Value;
 import io.eksflow.config.syntax.Value.Scalar;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Scalars {
     /** No leading zeros: YAML 1.1 reads 010 as eight and YAML 1.2 as ten. */
     private static final Pattern WHOLE = Pattern.compile("([-+]?(?:0|[1-9][0-9]{0,17}))(?:\\.0+)?");
+
+    /** How JSON libraries write a small fraction, such as the spot price of a small instance. */
+    private static final Pattern SMALL_NUMBER = Pattern.compile("[0-9](\\.[0-9]{1,9})?[eE]-0?[0-9]");
 
     private final Findings findings;
 
@@ -45,6 +50,10 @@ final class Scalars {
         }
         if (!field.choices().isEmpty()) {
             return choice(field, text, path);
+        }
+        if (field.find(Is.class).filter(is -> is.value() == Format.PRICE).isPresent()
+                && SMALL_NUMBER.matcher(text).matches()) {
+            return new BigDecimal(text).stripTrailingZeros().toPlainString();
         }
         field.find(Is.class)
                 .map(Is::value)

@@ -4,6 +4,7 @@ import io.eksflow.config.ClusterExtras;
 import io.eksflow.config.Problem;
 import io.eksflow.config.check.Findings;
 import io.eksflow.config.field.ManagedOnly;
+import io.eksflow.config.field.NotInAddons;
 import io.eksflow.config.read.Shape.Field;
 import io.eksflow.config.syntax.Value;
 import io.eksflow.config.syntax.Value.Entry;
@@ -35,8 +36,9 @@ final class Strangers {
             }
             return Optional.empty();
         }
-        Optional<String> meant =
-                Spelling.closest(name, Stream.concat(shape.fields().keySet().stream(), shape.unsupported().stream()));
+        Optional<String> meant = findings.flooded()
+                ? Optional.empty()
+                : Spelling.closest(name, Stream.concat(shape.fields().keySet().stream(), shape.unsupported().stream()));
         String hint = meant.or(() -> deeper(shape, name))
                 .map(field -> ", did you mean " + field + "?")
                 .orElse("");
@@ -47,13 +49,12 @@ final class Strangers {
         return meant;
     }
 
-    static void reportOtherKind(Field field, Value value, String path, Findings findings) {
+    static void reportOutOfPlace(Field field, Value value, String path, Findings findings) {
         if (!asksForNothing(value)) {
-            findings.invalid(
-                    path,
-                    "applies only to "
-                            + (field.has(ManagedOnly.class) ? "managedNodeGroups" : "nodeGroups (self-managed)")
-                            + ADVICE.getOrDefault(field.name(), ""));
+            String place = field.has(NotInAddons.class)
+                    ? "iam.podIdentityAssociations"
+                    : field.has(ManagedOnly.class) ? "managedNodeGroups" : "nodeGroups (self-managed)";
+            findings.invalid(path, "applies only to " + place + ADVICE.getOrDefault(field.name(), ""));
         }
     }
 

@@ -11,6 +11,9 @@ public final class Limits {
 
     public static final int NODEGROUPS = 200;
 
+    /** For any list or map that states no limit of its own. */
+    public static final int ENTRIES = 1000;
+
     static final String TOO_LARGE = "the config is larger than 1 MiB, the limit";
 
     private Limits() {}

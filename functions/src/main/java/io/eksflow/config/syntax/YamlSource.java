@@ -18,7 +18,6 @@ import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.ReaderException;
-import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Feeds SnakeYAML's events to a {@link TreeBuilder}, so that a limit stops the parser at once. */
 final class YamlSource {
@@ -32,18 +31,14 @@ final class YamlSource {
     static Parsed parse(String text) throws Unreadable {
         var tree = new TreeBuilder(Limits.EXPANDED_CHARACTERS);
         try {
-            var parser = new ParserImpl(new StreamReader(text), new LoaderOptions());
+            var parser = new ParserImpl(new TabTolerantReader(text), new LoaderOptions());
             while (!parser.checkEvent(Event.ID.StreamEnd)) {
                 feed(parser.getEvent(), tree);
             }
         } catch (MarkedYAMLException e) {
-            throw describe(e);
+            throw describe(e, text);
         } catch (ReaderException e) {
-            int line = (int) text.substring(0, Math.max(0, text.indexOf(e.getCodePoint())))
-                            .chars()
-                            .filter(c -> c == '\n')
-                            .count()
-                    + 1;
+            int line = lineAt(text, Math.max(0, text.indexOf(e.getCodePoint())));
             throw new Unreadable(
                     line, "not valid YAML: remove the unprintable character U+%04X".formatted(e.getCodePoint()));
         } catch (YAMLException | IllegalArgumentException e) {
@@ -88,13 +83,21 @@ final class YamlSource {
         }
     }
 
-    private static Unreadable describe(MarkedYAMLException e) {
+    private static int lineAt(String text, int index) {
+        return (int) text.chars().limit(index).filter(c -> c == '\n').count() + 1;
+    }
+
+    private static Unreadable describe(MarkedYAMLException e, String text) {
         Mark at = e.getProblemMark();
         Mark context = e.getContextMark();
         String message = "not valid YAML: " + e.getProblem();
         if (e.getContext() != null) {
             message += " (" + e.getContext()
                     + (context == null ? "" : " that starts on line " + (context.getLine() + 1)) + ")";
+        }
+        int pasted = text.indexOf('\u00A0');
+        if (pasted >= 0) {
+            message += "; line " + lineAt(text, pasted) + " has a no-break space, which YAML does not count as a space";
         }
         return new Unreadable(at == null ? null : at.getLine() + 1, message);
     }
