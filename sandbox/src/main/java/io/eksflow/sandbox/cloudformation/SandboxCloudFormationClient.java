@@ -3,12 +3,8 @@ package io.eksflow.sandbox.cloudformation;
 import io.eksflow.sandbox.kernel.AwsErrors;
 import io.eksflow.sandbox.kernel.Calls;
 import io.eksflow.sandbox.kernel.NotModelled;
-import io.eksflow.sandbox.kernel.Page;
 import io.eksflow.sandbox.quotas.Quota;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
 import software.amazon.awssdk.services.cloudformation.model.AccountLimit;
 import software.amazon.awssdk.services.cloudformation.model.ChangeSetType;
@@ -47,7 +43,6 @@ import software.amazon.awssdk.services.cloudformation.model.UpdateTerminationPro
 import software.amazon.awssdk.services.cloudformation.model.UpdateTerminationProtectionResponse;
 
 final class SandboxCloudFormationClient implements CloudFormationClient {
-    private static final int PAGE_SIZE = 20;
     private static final int CHANGES_PAGE_SIZE = 3;
     private static final int MAX_DESCRIBED_RESOURCES = 100;
 
@@ -137,7 +132,7 @@ final class SandboxCloudFormationClient implements CloudFormationClient {
                         .stacks(StackViews.described(service.get(request.stackName()), true))
                         .build();
             }
-            var page = stacks(stack -> !stack.gone(), request.nextToken());
+            var page = NewestFirst.page(service.history(), stack -> !stack.gone(), request.nextToken());
             return DescribeStacksResponse.builder()
                     .stacks(page.items().stream()
                             .map(stack -> StackViews.described(stack, false))
@@ -151,7 +146,10 @@ final class SandboxCloudFormationClient implements CloudFormationClient {
     public ListStacksResponse listStacks(ListStacksRequest request) {
         var statuses = request.stackStatusFilters();
         return calls.read("cloudformation:ListStacks", request, () -> {
-            var page = stacks(stack -> statuses.isEmpty() || statuses.contains(stack.status), request.nextToken());
+            var page = NewestFirst.page(
+                    service.history(),
+                    stack -> statuses.isEmpty() || statuses.contains(stack.status),
+                    request.nextToken());
             return ListStacksResponse.builder()
                     .stackSummaries(
                             page.items().stream().map(StackViews::summary).toList())
@@ -164,7 +162,7 @@ final class SandboxCloudFormationClient implements CloudFormationClient {
     public DescribeStackEventsResponse describeStackEvents(DescribeStackEventsRequest request) {
         return calls.read("cloudformation:DescribeStackEvents", request, () -> {
             var stack = commands.existing(request.stackName());
-            var page = newestFirst(stack.events.size(), index -> true, request.nextToken());
+            var page = NewestFirst.indexes(stack.events.size(), index -> true, request.nextToken());
             return DescribeStackEventsResponse.builder()
                     .stackEvents(page.items().stream()
                             .map(index -> StackViews.event(stack, index))
@@ -209,7 +207,7 @@ final class SandboxCloudFormationClient implements CloudFormationClient {
                     List.copyOf(service.get(request.stackName()).resources.values()),
                     request.nextToken(),
                     null,
-                    PAGE_SIZE);
+                    NewestFirst.PAGE_SIZE);
             return ListStackResourcesResponse.builder()
                     .stackResourceSummaries(page.items().stream()
                             .map(StackViews::resourceSummary)
@@ -304,24 +302,6 @@ final class SandboxCloudFormationClient implements CloudFormationClient {
             changeSets.delete(request);
             return DeleteChangeSetResponse.builder().build();
         });
-    }
-
-    private Page<Stack> stacks(Predicate<Stack> wanted, @Nullable String token) {
-        var history = service.history();
-        var page = newestFirst(history.size(), index -> wanted.test(history.get(index)), token);
-        return new Page<>(page.items().stream().map(history::get).toList(), page.nextToken());
-    }
-
-    /** Pages through the indexes of a list that only grows. The token is an index, so nothing shifts between pages. */
-    private static Page<Integer> newestFirst(int size, Predicate<Integer> wanted, @Nullable String token) {
-        int from = token == null ? size - 1 : Integer.parseInt(token);
-        var found = Stream.iterate(from, index -> index >= 0, index -> index - 1)
-                .filter(wanted)
-                .limit(PAGE_SIZE + 1L)
-                .toList();
-        return found.size() > PAGE_SIZE
-                ? new Page<>(found.subList(0, PAGE_SIZE), found.get(PAGE_SIZE).toString())
-                : new Page<>(found, null);
     }
 
     @Override
