@@ -14,16 +14,17 @@ import io.eksflow.runtime.Handlers;
 import io.eksflow.runtime.Hashes;
 import io.eksflow.runtime.Json;
 import io.eksflow.runtime.Platform;
+import io.eksflow.stack.RetagResources;
 import io.eksflow.stack.Stack;
 import io.eksflow.stack.StackSpec;
 import io.eksflow.stack.Stacks;
+import io.eksflow.stack.Tags;
 import io.eksflow.stack.TemplateDiff;
 import io.eksflow.survey.Survey;
 import io.eksflow.template.ClusterTemplate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Plans the cluster's stack and settings. On someone else's cluster it only reports differences. */
 public final class ClusterInspector implements Inspector {
@@ -74,7 +75,7 @@ public final class ClusterInspector implements Inspector {
 
         Optional<Change> change = survey.cluster() == null
                 ? Optional.of(creation(network, findings))
-                : update(survey.clusterStack().orElseThrow(), rendered, spec.tags(), findings);
+                : update(survey.clusterStack().orElseThrow(), rendered, findings);
         change.ifPresent(planned -> findings.plan(
                 Lane.CLUSTER,
                 config.name(),
@@ -95,7 +96,7 @@ public final class ClusterInspector implements Inspector {
                         new Change.Field("zones", null, String.join(", ", network.zones()))));
     }
 
-    private Optional<Change> update(Stack stack, ObjectNode rendered, Map<String, String> tags, Findings findings) {
+    private Optional<Change> update(Stack stack, ObjectNode rendered, Findings findings) {
         var update = ClusterStackUpdate.of(new Stacks(platform).templateOf(stack), rendered, survey.removing());
         if (!update.forbidden().isEmpty()) {
             findings.refuse(
@@ -104,10 +105,19 @@ public final class ClusterInspector implements Inspector {
                             + TemplateDiff.describe(update.forbidden())
                             + "; restore the earlier settings, or create a cluster under a new name");
         }
-        List<Change.Field> fields = Stream.concat(
-                        update.changes().stream().map(TemplateDiff.Difference::asField),
-                        Change.Field.between("tags", stack.tags(), tags).stream())
-                .toList();
+        Map<String, String> applied = RetagResources.applied(platform, config.name(), stack);
+        Map<String, String> tags = Tags.usersOwn(config.metadata().tags());
+        if (!applied.equals(tags)) {
+            findings.plan(
+                    Lane.CLUSTER,
+                    config.name(),
+                    Handlers.RETAG_RESOURCES,
+                    "cluster tags",
+                    RetagResources.between(stack, applied, tags),
+                    Change.update(KIND, config.name(), Change.Field.between("tags", applied, tags)));
+        }
+        List<Change.Field> fields =
+                update.changes().stream().map(TemplateDiff.Difference::asField).toList();
         return fields.isEmpty() ? Optional.empty() : Optional.of(Change.update(KIND, config.name(), fields));
     }
 }

@@ -40,7 +40,7 @@ record ClusterStackUpdate(
 
     static ClusterStackUpdate of(ObjectNode live, ObjectNode rendered, boolean prune) {
         ObjectNode next = rendered.deepCopy();
-        Templates.keepResource(live, next, CONTROL_PLANE, Set.of("Tags"));
+        Templates.keepResource(live, next, CONTROL_PLANE);
         for (TemplateDiff.Difference difference : TemplateDiff.between(live, next)) {
             // Outposts subnets are added by a step of their own, and a role may still be in use by what is pruned
             // later.
@@ -48,7 +48,7 @@ record ClusterStackUpdate(
                     || difference.type().equals(ROLE)
                     || (difference.type().equals(ENDPOINT) && !prune);
             if (difference.isRemoval() && stays) {
-                Templates.keepResource(live, next, difference.logicalId(), Set.of());
+                Templates.keepResource(live, next, difference.logicalId());
             }
         }
         Templates.keepOutputs(live, next);

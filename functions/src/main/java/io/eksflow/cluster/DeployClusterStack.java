@@ -65,7 +65,7 @@ public final class DeployClusterStack implements Step<DeployClusterStack.Cluster
                                     work.name(),
                                     existing.map(stack -> following(stack, rendered, context))
                                             .orElse(rendered),
-                                    tagsOf(file.cluster()));
+                                    existing.map(Stack::tags).orElseGet(() -> tagsOf(file.cluster())));
                         },
                         context);
     }

@@ -17,6 +17,7 @@ import io.eksflow.survey.Clusters;
 import io.eksflow.template.NodegroupTemplate;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -61,10 +62,12 @@ public final class DeployNodegroupStack implements Step<DeployNodegroupStack.Nod
                 .deploy(
                         work.stackName(),
                         existing -> {
-                            var spec = new StackSpec(
-                                    work.stackName(),
-                                    template(work, group, existing, context),
-                                    NodegroupStacks.tagsOf(context.config(), group));
+                            // A managed group's stack keeps its first tags; RetagResources says why.
+                            Map<String, String> tags = existing.filter(
+                                            stack -> group.managed() && work.stage() == Stage.UPDATE)
+                                    .map(Stack::tags)
+                                    .orElseGet(() -> NodegroupStacks.tagsOf(context.config(), group));
+                            var spec = new StackSpec(work.stackName(), template(work, group, existing, context), tags);
                             spec.excess().ifPresent(reason -> {
                                 throw new StepFailed(reason);
                             });

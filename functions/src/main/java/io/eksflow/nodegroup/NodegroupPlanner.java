@@ -11,14 +11,17 @@ import io.eksflow.removal.DeleteNodegroup;
 import io.eksflow.runtime.Handlers;
 import io.eksflow.runtime.Platform;
 import io.eksflow.scaling.NodegroupLanes;
+import io.eksflow.stack.RetagResources;
 import io.eksflow.stack.Stack;
 import io.eksflow.stack.StackSpec;
+import io.eksflow.stack.Tags;
 import io.eksflow.stack.TemplateDiff;
 import io.eksflow.survey.LiveCluster;
 import io.eksflow.survey.Survey;
 import io.eksflow.template.NodegroupTemplate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -111,11 +114,14 @@ record NodegroupPlanner(
             return;
         }
         checkSize(ref, update.template());
-        List<Change.Field> fields = Stream.concat(
-                        update.changes().stream().map(TemplateDiff.Difference::asField),
-                        Change.Field.between("tags", stack.tags(), NodegroupStacks.tagsOf(survey.config(), group))
-                                .stream())
-                .toList();
+        List<Change.Field> fields = new ArrayList<>(
+                update.changes().stream().map(TemplateDiff.Difference::asField).toList());
+        Map<String, String> tags = NodegroupStacks.tagsOf(survey.config(), group);
+        if (group.managed()) {
+            planRetagging(stack, Tags.usersOwn(tags));
+        } else {
+            fields.addAll(Change.Field.between("tags", stack.tags(), tags));
+        }
         if (!fields.isEmpty()) {
             plan(
                     Handlers.DEPLOY_NODEGROUP_STACK,
@@ -208,6 +214,17 @@ record NodegroupPlanner(
         }
         if (!applied.nodesSeenReady()) {
             planReadiness(ref);
+        }
+    }
+
+    private void planRetagging(Stack stack, Map<String, String> tags) {
+        Map<String, String> applied = RetagResources.applied(platform, survey.clusterName(), stack);
+        if (!applied.equals(tags)) {
+            plan(
+                    Handlers.RETAG_RESOURCES,
+                    "tags",
+                    RetagResources.between(stack, applied, tags),
+                    updateOf(Change.Field.between("tags", applied, tags)));
         }
     }
 

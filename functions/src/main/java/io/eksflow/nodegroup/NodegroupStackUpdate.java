@@ -26,7 +26,7 @@ record NodegroupStackUpdate(
     static NodegroupStackUpdate of(ObjectNode live, ObjectNode rendered, boolean managed) {
         ObjectNode next = rendered.deepCopy();
         if (managed) {
-            Templates.keepResource(live, next, NodegroupTemplate.MANAGED_GROUP, Set.of("Tags"));
+            Templates.keepResource(live, next, NodegroupTemplate.MANAGED_GROUP);
         } else {
             JsonNode before = Templates.propertiesOf(live, NodegroupTemplate.SCALING_GROUP);
             ObjectNode after = scalingGroupIn(next).remove(SIZES);

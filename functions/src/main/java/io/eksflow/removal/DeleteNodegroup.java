@@ -10,6 +10,7 @@ import io.eksflow.stack.Stack;
 import io.eksflow.stack.StackRemover;
 import io.eksflow.stack.Stacks;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Deletes a nodegroup's stack. */
@@ -59,8 +60,8 @@ public final class DeleteNodegroup implements Step<DeleteNodegroup.Removal> {
             platform.bucket().delete(Applied.keyOf(context.cluster(), work.nodegroup()));
         } else if (deleting.isPresent() && context.elapsed().compareTo(SWEEP_AFTER) > 0) {
             new VpcLeftovers(platform, context.cluster())
-                    .deleteDetachedInterfacesUsing(
-                            stacks.physicalIdsOfType(work.stackName(), "AWS::EC2::SecurityGroup"));
+                    .deleteDetachedInterfacesUsing(stacks.physicalIdsByType(work.stackName())
+                            .getOrDefault("AWS::EC2::SecurityGroup", List.of()));
         }
         return progress;
     }

@@ -27,6 +27,7 @@ public enum Handlers {
     ALLOCATE_ADDRESS("address.AllocateAddress"),
     RELEASE_ADDRESS("address.ReleaseAddress"),
     DEPLOY_CLUSTER_STACK("cluster.DeployClusterStack"),
+    RETAG_RESOURCES("stack.RetagResources"),
     UPDATE_CLUSTER("cluster.UpdateCluster"),
     SET_LOG_RETENTION("cluster.SetLogRetention"),
     CREATE_FARGATE_PROFILES("cluster.CreateFargateProfiles"),

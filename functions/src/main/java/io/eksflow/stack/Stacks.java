@@ -12,12 +12,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.cloudformation.model.Capability;
 import software.amazon.awssdk.services.cloudformation.model.StackEvent;
 import software.amazon.awssdk.services.cloudformation.model.StackResource;
+import software.amazon.awssdk.services.cloudformation.model.StackResourceSummary;
 import software.amazon.awssdk.services.cloudformation.model.Tag;
 
 /** CloudFormation, in our terms. */
@@ -67,13 +67,30 @@ public final class Stacks {
 
     /** Empty if the stack has no such resource, or has not made it. */
     public Optional<String> physicalId(String stackNameOrId, String logicalId) {
-        return physicalIds(stackNameOrId, logicalId, resource -> true).findFirst();
+        return AwsErrors.ifFound(() -> platform.aws()
+                        .cloudFormation()
+                        .describeStackResources(r -> r.stackName(stackNameOrId).logicalResourceId(logicalId))
+                        .stackResources())
+                .orElse(List.of())
+                .stream()
+                .filter(resource -> exists(resource.resourceStatusAsString(), resource.physicalResourceId()))
+                .map(StackResource::physicalResourceId)
+                .findFirst();
     }
 
-    public List<String> physicalIdsOfType(String stackNameOrId, String type) {
-        return physicalIds(
-                        stackNameOrId, null, resource -> resource.resourceType().equals(type))
-                .toList();
+    /** Empty for a stack that has gone. */
+    public Map<String, List<String>> physicalIdsByType(String stackNameOrId) {
+        return AwsErrors.ifFound(() -> platform
+                        .aws()
+                        .cloudFormation()
+                        .listStackResourcesPaginator(r -> r.stackName(stackNameOrId))
+                        .stackResourceSummaries()
+                        .stream()
+                        .filter(resource -> exists(resource.resourceStatusAsString(), resource.physicalResourceId()))
+                        .collect(Collectors.groupingBy(
+                                StackResourceSummary::resourceType,
+                                Collectors.mapping(StackResourceSummary::physicalResourceId, Collectors.toList()))))
+                .orElse(Map.of());
     }
 
     /** The first resource that failed in the stack's latest operation, with AWS's reason. */
@@ -81,12 +98,16 @@ public final class Stacks {
         String ofResource = null;
         String ofStack = "stack %s is %s".formatted(stack.name(), stack.status());
         // Events come newest first, so each find replaces a later one.
-        for (StackEvent event : platform.aws().cloudFormation().describeStackEventsPaginator(r -> r.stackName(stack.id())).stackEvents()) {
+        for (StackEvent event : platform.aws()
+                .cloudFormation()
+                .describeStackEventsPaginator(r -> r.stackName(stack.id()))
+                .stackEvents()) {
             String status = event.resourceStatusAsString();
             String reason = event.resourceStatusReason();
             if (!STACK_TYPE.equals(event.resourceType())) {
                 if (status.endsWith("_FAILED") && reason != null && !reason.endsWith("cancelled")) {
-                    ofResource = "%s (%s) failed in stack %s: %s".formatted(event.logicalResourceId(), event.resourceType(), stack.name(), reason);
+                    ofResource = "%s (%s) failed in stack %s: %s"
+                            .formatted(event.logicalResourceId(), event.resourceType(), stack.name(), reason);
                 }
             } else if (OPERATION_STARTS.contains(status)) {
                 break;
@@ -131,17 +152,8 @@ public final class Stacks {
                         r.stackName(stack.id()).roleARN(platform.deployment().serviceRoleArn()));
     }
 
-    private Stream<String> physicalIds(String stack, @Nullable String logicalId, Predicate<StackResource> wanted) {
-        return AwsErrors.ifFound(() -> platform.aws()
-                        .cloudFormation()
-                        .describeStackResources(r -> r.stackName(stack).logicalResourceId(logicalId))
-                        .stackResources())
-                .orElse(List.of())
-                .stream()
-                .filter(wanted)
-                .filter(resource -> !resource.resourceStatusAsString().equals("DELETE_COMPLETE"))
-                .map(StackResource::physicalResourceId)
-                .filter(id -> id != null && !id.isEmpty());
+    private static boolean exists(String resourceStatus, @Nullable String physicalId) {
+        return !resourceStatus.equals("DELETE_COMPLETE") && physicalId != null && !physicalId.isEmpty();
     }
 
     private static List<Tag> tagsOf(StackSpec spec) {

@@ -1,6 +1,7 @@
 package io.eksflow.stack;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -40,6 +41,22 @@ public final class Tags {
         tags.put(CLUSTER_NAME, cluster);
         tags.put(OLD_CLUSTER_NAME, cluster);
         tags.put(EKSCTL_VERSION, EKSCTL_RELEASE);
+        return tags;
+    }
+
+    /** A stack's tags without those that eksctl and we give it. */
+    public static SortedMap<String, String> usersOwn(Map<String, String> stackTags) {
+        SortedMap<String, String> tags = new TreeMap<>(stackTags);
+        tags.keySet()
+                .removeAll(Set.of(
+                        OWNER,
+                        CLUSTER_NAME,
+                        OLD_CLUSTER_NAME,
+                        EKSCTL_VERSION,
+                        OIDC_ENABLED,
+                        NODEGROUP_NAME,
+                        OLD_NODEGROUP_NAME,
+                        NODEGROUP_TYPE));
         return tags;
     }
 

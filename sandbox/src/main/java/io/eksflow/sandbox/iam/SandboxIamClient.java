@@ -6,6 +6,7 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.iam.model.AttachedPolicy;
@@ -25,6 +26,10 @@ import software.amazon.awssdk.services.iam.model.ListOpenIdConnectProvidersReque
 import software.amazon.awssdk.services.iam.model.ListOpenIdConnectProvidersResponse;
 import software.amazon.awssdk.services.iam.model.OpenIDConnectProviderListEntry;
 import software.amazon.awssdk.services.iam.model.Tag;
+import software.amazon.awssdk.services.iam.model.TagRoleRequest;
+import software.amazon.awssdk.services.iam.model.TagRoleResponse;
+import software.amazon.awssdk.services.iam.model.UntagRoleRequest;
+import software.amazon.awssdk.services.iam.model.UntagRoleResponse;
 
 final class SandboxIamClient implements IamClient {
     private final Iam iam;
@@ -43,6 +48,25 @@ final class SandboxIamClient implements IamClient {
                 () -> GetRoleResponse.builder()
                         .role(view(iam.existingRole(request.roleName())))
                         .build());
+    }
+
+    @Override
+    public TagRoleResponse tagRole(TagRoleRequest request) {
+        return calls.write("iam:TagRole", request, () -> {
+            var tags = iam.existingRole(request.roleName()).tags();
+            var merged = new TreeMap<>(tags);
+            request.tags().forEach(tag -> merged.put(tag.key(), tag.value()));
+            tags.putAll(IamErrors.requireTags(merged));
+            return TagRoleResponse.builder().build();
+        });
+    }
+
+    @Override
+    public UntagRoleResponse untagRole(UntagRoleRequest request) {
+        return calls.write("iam:UntagRole", request, () -> {
+            request.tagKeys().forEach(iam.existingRole(request.roleName()).tags()::remove);
+            return UntagRoleResponse.builder().build();
+        });
     }
 
     @Override

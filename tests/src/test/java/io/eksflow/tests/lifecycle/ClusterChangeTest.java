@@ -1,8 +1,18 @@
 package io.eksflow.tests.lifecycle;
 
+import static io.eksflow.tests.Option.allowDisruption;
+import static io.eksflow.tests.Option.prune;
+import static io.eksflow.tests.lifecycle.Demo.file;
+import static io.eksflow.tests.lifecycle.Demo.lines;
+import static io.eksflow.tests.lifecycle.Demo.problems;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.eksflow.plan.Change;
 import io.eksflow.report.Result;
+import io.eksflow.stack.Tags;
 import io.eksflow.tests.World;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -11,27 +21,21 @@ import software.amazon.awssdk.services.eks.model.Cluster;
 import software.amazon.awssdk.services.eks.model.ErrorCode;
 import software.amazon.awssdk.services.eks.model.UpdateClusterConfigRequest;
 import software.amazon.awssdk.services.eks.model.UpdateType;
-import static io.eksflow.tests.Option.allowDisruption;
-import static io.eksflow.tests.Option.prune;
-import static io.eksflow.tests.lifecycle.Demo.file;
-import static io.eksflow.tests.lifecycle.Demo.lines;
-import static io.eksflow.tests.lifecycle.Demo.problems;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ClusterChangeTest {
-  @RegisterExtension
-  final World world = World.create();
+    @RegisterExtension
+    final World world = World.create();
 
-  private final Demo demo = new Demo(world);
+    private final Demo demo = new Demo(world);
 
-  private Cluster cluster() {
-    return world.account().eks().cluster("demo");
-  }
+    private Cluster cluster() {
+        return world.account().eks().cluster("demo");
+    }
 
-  @Test
-  void severalSettingsChangeOneUpdateAtATimeWithoutTouchingTheStack() {
-    demo.create("vpc: {clusterEndpoints: {publicAccess: true, privateAccess: true}}");
-    String file = file("1.35", """
+    @Test
+    void severalSettingsChangeOneUpdateAtATimeWithoutTouchingTheStack() {
+        demo.create("vpc: {clusterEndpoints: {publicAccess: true, privateAccess: true}}");
+        String file = file("1.35", """
         accessConfig: {authenticationMode: API}
         vpc: {clusterEndpoints: {publicAccess: "true", privateAccess: "false"}}
         cloudWatch: {clusterLogging: {enableTypes: [audit], logRetentionInDays: 30}}
@@ -41,101 +45,146 @@ class ClusterChangeTest {
         secretsEncryption: {keyARN: "arn:aws:kms:us-west-2:111122223333:key/00000000-0000-0000-0000-000000000001"}
         """);
 
-    world.succeeds(world.apply(file));
+        world.succeeds(world.apply(file));
 
-    assertThat(world.calls("eks:UpdateClusterConfig")).hasSize(6).allMatch(call -> call.error() == null);
-    assertThat(world.calls("cloudformation:UpdateStack")).isEmpty();
-    assertThat(cluster().version()).isEqualTo("1.35");
-    assertThat(cluster().resourcesVpcConfig().endpointPrivateAccess()).isFalse();
-    assertThat(cluster().accessConfig().authenticationModeAsString()).isEqualTo("API");
-    demo.assertSettled(file);
-  }
+        assertThat(world.calls("eks:UpdateClusterConfig")).hasSize(6).allMatch(call -> call.error() == null);
+        assertThat(world.calls("cloudformation:UpdateStack")).isEmpty();
+        assertThat(cluster().version()).isEqualTo("1.35");
+        assertThat(cluster().resourcesVpcConfig().endpointPrivateAccess()).isFalse();
+        assertThat(cluster().accessConfig().authenticationModeAsString()).isEqualTo("API");
+        demo.assertSettled(file);
+    }
 
-  @Test
-  void logTypesLeftOutOfTheFileAreTurnedOff() {
-    demo.create("cloudWatch: {clusterLogging: {enableTypes: [api, audit]}}");
+    @Test
+    void logTypesLeftOutOfTheFileAreTurnedOff() {
+        demo.create("cloudWatch: {clusterLogging: {enableTypes: [api, audit]}}");
 
-    Result result = demo.create("cloudWatch: {clusterLogging: {enableTypes: [audit]}}");
+        Result result = demo.create("cloudWatch: {clusterLogging: {enableTypes: [audit]}}");
 
-    assertThat(result.changes().get(0).fields()).containsExactly(new Change.Field("cloudWatch.clusterLogging.enableTypes", "[api, audit]", "[audit]"));
-    demo.assertSettled(file("cloudWatch: {clusterLogging: {enableTypes: [audit]}}"));
-  }
+        assertThat(result.changes().get(0).fields())
+                .containsExactly(new Change.Field("cloudWatch.clusterLogging.enableTypes", "[api, audit]", "[audit]"));
+        demo.assertSettled(file("cloudWatch: {clusterLogging: {enableTypes: [audit]}}"));
+    }
 
-  @Test
-  void aPublicEndpointIsOpenedTogetherWithItsCidrs() {
-    demo.create("vpc: {clusterEndpoints: {publicAccess: false, privateAccess: true}}");
-    assertThat(cluster().resourcesVpcConfig().endpointPublicAccess()).isFalse();
+    @Test
+    void aPublicEndpointIsOpenedTogetherWithItsCidrs() {
+        demo.create("vpc: {clusterEndpoints: {publicAccess: false, privateAccess: true}}");
+        assertThat(cluster().resourcesVpcConfig().endpointPublicAccess()).isFalse();
 
-    demo.create("vpc: {clusterEndpoints: {publicAccess: true, privateAccess: true}, publicAccessCIDRs: [203.0.113.0/24]}");
+        demo.create(
+                "vpc: {clusterEndpoints: {publicAccess: true, privateAccess: true}, publicAccessCIDRs: [203.0.113.0/24]}");
 
-    assertThat(world.calls("eks:UpdateClusterConfig")).singleElement().satisfies(call ->
-        assertThat(((UpdateClusterConfigRequest) call.request()).resourcesVpcConfig().publicAccessCidrs()).containsExactly("203.0.113.0/24"));
-  }
+        assertThat(world.calls("eks:UpdateClusterConfig"))
+                .singleElement()
+                .satisfies(call -> assertThat(((UpdateClusterConfigRequest) call.request())
+                                .resourcesVpcConfig()
+                                .publicAccessCidrs())
+                        .containsExactly("203.0.113.0/24"));
+    }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"vpc: {cidr: 10.0.0.0/16}", "availabilityZones: [us-west-2a, us-west-2d]", "vpc: {nat: {gateway: HighlyAvailable}}", "vpc: {nat: {gateway: Disable}}",
-      "iam: {serviceRoleARN: 'arn:aws:iam::111122223333:role/other'}", "kubernetesNetworkConfig: {serviceIPv4CIDR: 172.30.0.0/16}",
-      "accessConfig: {authenticationMode: CONFIG_MAP}", "autoModeConfig: {enabled: true}",
-      "vpc: {subnets: {private: {a: {id: subnet-0000000000000000a}, b: {id: subnet-0000000000000000b}}}}"})
-  void whatWouldReplaceTheClusterOrItsNetworkIsRefused(String change) {
-    demo.create("");
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "vpc: {cidr: 10.0.0.0/16}",
+                "availabilityZones: [us-west-2a, us-west-2d]",
+                "vpc: {nat: {gateway: HighlyAvailable}}",
+                "vpc: {nat: {gateway: Disable}}",
+                "iam: {serviceRoleARN: 'arn:aws:iam::111122223333:role/other'}",
+                "kubernetesNetworkConfig: {serviceIPv4CIDR: 172.30.0.0/16}",
+                "accessConfig: {authenticationMode: CONFIG_MAP}",
+                "autoModeConfig: {enabled: true}",
+                "vpc: {subnets: {private: {a: {id: subnet-0000000000000000a}, b: {id: subnet-0000000000000000b}}}}"
+            })
+    void whatWouldReplaceTheClusterOrItsNetworkIsRefused(String change) {
+        demo.create("");
 
-    demo.assertRefused(world.apply(file(change), prune(), allowDisruption()), change.substring(0, change.indexOf(':')));
-  }
+        demo.assertRefused(
+                world.apply(file(change), prune(), allowDisruption()), change.substring(0, change.indexOf(':')));
+    }
 
-  @Test
-  void aStackUpdateAfterAnUpgradeLeavesTheControlPlaneAsItIs() {
-    demo.create("");
-    world.succeeds(world.apply(file("1.35", "")));
-    String file = file("1.35", "vpc: {extraCIDRs: [10.9.0.0/16]}").replace("region: us-west-2", "region: us-west-2, tags: {team: core}");
+    @Test
+    void aStackUpdateAfterAnUpgradeLeavesTheControlPlaneAsItIs() {
+        demo.create("");
+        world.succeeds(world.apply(file("1.35", "")));
+        String file = file("1.35", "vpc: {extraCIDRs: [10.9.0.0/16]}")
+                .replace("region: us-west-2", "region: us-west-2, tags: {team: core}");
 
-    world.succeeds(world.apply(file));
+        world.succeeds(world.apply(file));
 
-    assertThat(cluster().version()).isEqualTo("1.35");
-    assertThat(cluster().tags()).containsEntry("team", "core");
-    demo.assertSettled(file);
-  }
+        assertThat(cluster().version()).isEqualTo("1.35");
+        assertThat(cluster().tags()).containsEntry("team", "core");
+        demo.assertSettled(file);
+    }
 
-  @Test
-  void versionsMoveUpOneAtATimeAndAreLeftAloneWhenNotGiven() {
-    demo.create("");
+    @Test
+    void tagsChangeOnTheResourcesWithoutCloudFormationTouchingTheControlPlane() {
+        UnaryOperator<String> tagged =
+                tags -> file("").replace("region: us-west-2", "region: us-west-2, tags: " + tags);
+        world.succeeds(world.apply(tagged.apply("{team: old, gone: soon}")));
 
-    demo.assertRefused(world.apply(file("1.36", "")), "apply \"1.35\" first");
-    demo.assertRefused(world.apply(file("1.33", "")), "does not downgrade");
-    demo.assertSettled(file("latest", ""));
-    demo.assertSettled(file("").replace(", version: \"1.34\"", ""));
-  }
+        Result result = world.succeeds(world.apply(tagged.apply("{team: new}")));
 
-  @Test
-  void aFailedUpdateIsReportedWithEksReason() {
-    demo.create("");
-    world.account().eks().failNextUpdate(UpdateType.VERSION_UPDATE, ErrorCode.INSUFFICIENT_FREE_ADDRESSES, "subnets are full");
+        assertThat(world.calls("cloudformation:UpdateStack")).isEmpty();
+        String role =
+                world.account().cloudFormation().get("eksctl-demo-cluster").resource("ServiceRole").physicalId;
+        assertThat(List.of(
+                        cluster().tags(),
+                        world.account().ec2().tags().of(result.outputs().vpcId()),
+                        world.account().iam().role(role).orElseThrow().tags()))
+                .allSatisfy(tags -> assertThat(tags)
+                        .containsEntry("team", "new")
+                        .containsEntry(Tags.OWNER, "demo")
+                        .doesNotContainKey("gone"));
+        demo.assertSettled(tagged.apply("{team: new}"));
+    }
 
-    assertThat(problems(world.apply(file("1.35", "")))).contains("InsufficientFreeAddresses", "subnets are full");
-    world.succeeds(world.apply(file("1.35", "")));
-  }
+    @Test
+    void versionsMoveUpOneAtATimeAndAreLeftAloneWhenNotGiven() {
+        demo.create("");
 
-  @Test
-  void fargateProfilesAreAddedAndPrunedButNotEdited() {
-    String nodes = "managedNodeGroups: [{name: web}]\n";
-    demo.create(nodes);
-    String two = nodes + "fargateProfiles: [{name: a, selectors: [{namespace: a}]}, {name: b, selectors: [{namespace: b, labels: {x: y}}]}]";
+        demo.assertRefused(world.apply(file("1.36", "")), "apply \"1.35\" first");
+        demo.assertRefused(world.apply(file("1.33", "")), "does not downgrade");
+        demo.assertSettled(file("latest", ""));
+        demo.assertSettled(file("").replace(", version: \"1.34\"", ""));
+    }
 
-    assertThat(lines(demo.create(two))).contains("create Fargate profile a", "create Fargate profile b");
-    demo.assertSettled(file(two));
-    demo.assertRefused(world.apply(file(two.replace("namespace: a", "namespace: c"))), "fargateProfiles[0]", "new name");
-    assertThat(lines(world.succeeds(world.apply(file(nodes), prune())))).containsExactly("delete Fargate profile a", "delete Fargate profile b");
-    demo.assertSettled(file(nodes));
-  }
+    @Test
+    void aFailedUpdateIsReportedWithEksReason() {
+        demo.create("");
+        world.account()
+                .eks()
+                .failNextUpdate(UpdateType.VERSION_UPDATE, ErrorCode.INSUFFICIENT_FREE_ADDRESSES, "subnets are full");
 
-  @Test
-  void anIdentityProviderIsReplacedOnlyWithPrune() {
-    String body = "identityProviders: [{type: oidc, name: corp, issuerURL: 'https://sso.example.com', clientID: %s}]";
-    demo.create(body.formatted("one"));
-    demo.assertSettled(file(body.formatted("one")));
+        assertThat(problems(world.apply(file("1.35", "")))).contains("InsufficientFreeAddresses", "subnets are full");
+        world.succeeds(world.apply(file("1.35", "")));
+    }
 
-    demo.assertRefused(world.apply(file(body.formatted("two"))), "--prune");
-    assertThat(lines(world.succeeds(world.apply(file(body.formatted("two")), prune())))).containsExactly("delete identity provider corp", "create identity provider corp");
-    demo.assertSettled(file(body.formatted("two")));
-  }
+    @Test
+    void fargateProfilesAreAddedAndPrunedButNotEdited() {
+        String nodes = "managedNodeGroups: [{name: web}]\n";
+        demo.create(nodes);
+        String two = nodes
+                + "fargateProfiles: [{name: a, selectors: [{namespace: a}]}, {name: b, selectors: [{namespace: b, labels: {x: y}}]}]";
+
+        assertThat(lines(demo.create(two))).contains("create Fargate profile a", "create Fargate profile b");
+        demo.assertSettled(file(two));
+        demo.assertRefused(
+                world.apply(file(two.replace("namespace: a", "namespace: c"))), "fargateProfiles[0]", "new name");
+        assertThat(lines(world.succeeds(world.apply(file(nodes), prune()))))
+                .containsExactly("delete Fargate profile a", "delete Fargate profile b");
+        demo.assertSettled(file(nodes));
+    }
+
+    @Test
+    void anIdentityProviderIsReplacedOnlyWithPrune() {
+        String body =
+                "identityProviders: [{type: oidc, name: corp, issuerURL: 'https://sso.example.com', clientID: %s}]";
+        demo.create(body.formatted("one"));
+        demo.assertSettled(file(body.formatted("one")));
+
+        demo.assertRefused(world.apply(file(body.formatted("two"))), "--prune");
+        assertThat(lines(world.succeeds(world.apply(file(body.formatted("two")), prune()))))
+                .containsExactly("delete identity provider corp", "create identity provider corp");
+        demo.assertSettled(file(body.formatted("two")));
+    }
 }

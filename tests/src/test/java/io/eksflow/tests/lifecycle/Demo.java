@@ -1,5 +1,7 @@
 package io.eksflow.tests.lifecycle;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.eksflow.config.Problem;
 import io.eksflow.report.Result;
 import io.eksflow.run.Status;
@@ -10,65 +12,75 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A cluster named demo, and short ways to look at it. */
 record Demo(World world) {
-  static String file(String body) {
-    return file("1.34", body);
-  }
+    static String file(String body) {
+        return file("1.34", body);
+    }
 
-  static String file(String version, String body) {
-    return """
+    static String file(String version, String body) {
+        return """
         apiVersion: eksctl.io/v1alpha5
         kind: ClusterConfig
         metadata: {name: demo, region: us-west-2, version: "%s"}
         """.formatted(version) + body;
-  }
+    }
 
-  static List<String> lines(Result result) {
-    return result.changes().stream().map(change -> change.op().name().toLowerCase(Locale.ROOT) + " " + change.kind() + " " + change.name()).toList();
-  }
+    static List<String> lines(Result result) {
+        return result.changes().stream()
+                .map(change -> change.op().name().toLowerCase(Locale.ROOT) + " " + change.kind() + " " + change.name())
+                .toList();
+    }
 
-  static String problems(Result result) {
-    return result.problems().stream().map(Problem::describe).collect(Collectors.joining("\n"));
-  }
+    static String problems(Result result) {
+        return result.problems().stream().map(Problem::describe).collect(Collectors.joining("\n"));
+    }
 
-  Result create(String body) {
-    return world.succeeds(world.apply(file(body)));
-  }
+    Result create(String body) {
+        return world.succeeds(world.apply(file(body)));
+    }
 
-  void assertSettled(String file) {
-    assertThat(world.succeeds(world.apply(file)).changes()).isEmpty();
-    assertThat(world.writes()).isEmpty();
-  }
+    void assertSettled(String file) {
+        assertThat(world.succeeds(world.apply(file)).changes()).isEmpty();
+        assertThat(world.writes()).isEmpty();
+    }
 
-  void assertRefused(Result result, String... words) {
-    assertThat(result.status()).isEqualTo(Status.REFUSED);
-    assertThat(problems(result)).contains(words);
-    assertThat(world.writes()).isEmpty();
-  }
+    void assertRefused(Result result, String... words) {
+        assertThat(result.status()).isEqualTo(Status.REFUSED);
+        assertThat(problems(result)).contains(words);
+        assertThat(world.writes()).isEmpty();
+    }
 
-  List<String> stackNames() {
-    return world.dump("stacks").stream().map(stack -> stack.path("StackName").asText()).toList();
-  }
+    List<String> stackNames() {
+        return world.dump("stacks").stream()
+                .map(stack -> stack.path("StackName").asText())
+                .toList();
+    }
 
-  Nodegroup managed(String name) {
-    return world.account().eks().nodegroups().describe("demo", name);
-  }
+    Nodegroup managed(String name) {
+        return world.account().eks().nodegroups().describe("demo", name);
+    }
 
-  AutoScalingGroup scalingGroup(String nodegroup) {
-    var stack = world.account().cloudFormation().get("eksctl-demo-nodegroup-" + nodegroup);
-    String name = stack.resources.containsKey("NodeGroup") ? stack.resource("NodeGroup").physicalId : managed(nodegroup).resources().autoScalingGroups().get(0).name();
-    return world.account().autoScaling().find(name).orElseThrow();
-  }
+    AutoScalingGroup scalingGroup(String nodegroup) {
+        var stack = world.account().cloudFormation().get("eksctl-demo-nodegroup-" + nodegroup);
+        String name = stack.resources.containsKey("NodeGroup")
+                ? stack.resource("NodeGroup").physicalId
+                : managed(nodegroup).resources().autoScalingGroups().get(0).name();
+        return world.account().autoScaling().find(name).orElseThrow();
+    }
 
-  List<String> instances(String nodegroup) {
-    return scalingGroup(nodegroup).instances().stream().map(instance -> instance.instanceId()).toList();
-  }
+    /** Once launches and terminations have ended. */
+    List<String> instances(String nodegroup) {
+        world.sleep(Duration.ofMinutes(10));
+        return scalingGroup(nodegroup).instances().stream()
+                .filter(instance -> instance.lifecycleStateAsString().equals("InService"))
+                .map(instance -> instance.instanceId())
+                .toList();
+    }
 
-  void autoscale(String nodegroup, int size) {
-    world.account().autoScaling().resize(scalingGroup(nodegroup).autoScalingGroupName(), null, null, size);
-    world.sleep(Duration.ofMinutes(10));
-  }
+    void autoscale(String nodegroup, int size) {
+        world.account().autoScaling().resize(scalingGroup(nodegroup).autoScalingGroupName(), null, null, size);
+        world.sleep(Duration.ofMinutes(10));
+    }
 }
