@@ -25,7 +25,7 @@ public record Volume(
     private static final Map<String, Integer> DEFAULT_IOPS = Map.of("gp3", 3000, "io1", 100, "io2", 100);
     private static final Map<String, Integer> DEFAULT_THROUGHPUT = Map.of("gp3", 125);
 
-    /** Outposts offer gp2 alone; everywhere else the default is gp3. */
+    /** Every Outpost offers gp2; everywhere else the default is gp3. */
     public String typeOrDefault(boolean onOutpost) {
         return Objects.requireNonNullElse(volumeType, onOutpost ? "gp2" : "gp3");
     }

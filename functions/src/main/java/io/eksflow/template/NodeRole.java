@@ -52,6 +52,9 @@ record NodeRole(Value roleArn, @Nullable Value profileArn) {
         } else if (!group.managed() && !iam.withAddonPolicies().imageBuilder()) {
             role.withAwsPolicies(PULL_IMAGES);
         }
+        if (group.ssh().enableSsm()) {
+            role.withAwsPolicies("AmazonSSMManagedInstanceCore");
+        }
         return role;
     }
 }

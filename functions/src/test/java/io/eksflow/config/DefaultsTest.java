@@ -72,6 +72,16 @@ class DefaultsTest {
     }
 
     @Test
+    void anotherVolumeTypeOnAnOutpostOnlyDrawsAWarning() {
+        ReadResult result =
+                Configs.APPLY.read(Configs.HEADER + "nodeGroups: [{name: edge, volumeType: gp3, " + OUTPOST + "}]");
+
+        assertThat(Configs.accepted(result).cluster().nodeGroups().get(0).volumeType())
+                .isEqualTo("gp3");
+        assertThat(Configs.only(result.warnings()).path()).isEqualTo("nodeGroups[0].volumeType");
+    }
+
+    @Test
     void aKeyTurnsSshOnUnlessTheFileSaysOtherwise() {
         assertThat(group("nodeGroups", "ssh: {publicKeyName: dev}").ssh().allow())
                 .isTrue();

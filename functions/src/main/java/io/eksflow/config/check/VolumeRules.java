@@ -47,7 +47,9 @@ final class VolumeRules {
             return;
         }
         String type = volume.typeOrDefault(group.outpostARN() != null);
-        place.refuseIf(group.outpostARN() != null && !type.equals("gp2"), "volumeType", "must be gp2 on an Outpost");
+        if (group.outpostARN() != null && !type.equals("gp2")) {
+            place.warn("volumeType", "first-generation Outposts offer only gp2; make sure that yours has " + type);
+        }
         within(place.at("volumeSize"), volume.volumeSize(), SIZE.get(type), type);
         within(place.at("volumeIOPS"), volume.volumeIOPS(), IOPS.get(type), type);
         within(place.at("volumeThroughput"), volume.volumeThroughput(), THROUGHPUT.get(type), type);
