@@ -8,7 +8,7 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "outputs", description = "Show a cluster's endpoint, VPC and addresses, as AWS has them now.")
+@Command(name = "outputs", description = "Show a cluster's endpoint, VPC and addresses.")
 final class OutputsCommand extends BaseCommand {
     @Mixin
     ClusterArgument cluster = new ClusterArgument();
@@ -33,6 +33,7 @@ final class OutputsCommand extends BaseCommand {
         }
     }
 
+    /** From the last run, since an address that the user supplied carries no tag of ours. */
     private static Map<String, Outputs.Address> addresses(Connection connection, String name) {
         return connection
                 .platform()

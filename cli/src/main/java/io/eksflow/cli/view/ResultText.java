@@ -70,7 +70,10 @@ public record ResultText(Style style, String source) {
                 };
         List<String> lines =
                 new ArrayList<>(List.of(headline + (change.restartsNodes() ? style.red("  [RESTARTS NODES]") : "")));
-        for (Change.Field field : change.fields()) {
+        for (Change.Field field : change.fields().stream()
+                .map(FieldDiff::narrowed)
+                .flatMap(List::stream)
+                .toList()) {
             String values =
                     switch (change.op()) {
                         case CREATE -> shown(field.to());
