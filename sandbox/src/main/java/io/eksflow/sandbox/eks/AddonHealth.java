@@ -78,7 +78,7 @@ record AddonHealth(Eks eks) {
         return !Addons.offerOf(addon).deploys()
                 || (cluster.inAutoMode()
                         && !cluster.model.computeConfig().nodePools().isEmpty())
-                || FargateProfiles.selects(cluster, addon.namespaceConfig().namespace(), Addons.appOf(addon))
+                || (cluster.startedOnFargate.contains(addon.addonArn()) && FargateProfiles.selects(cluster, addon))
                 || eks.scheduler(cluster).hasRoomForPods();
     }
 

@@ -221,7 +221,9 @@ public record Addons(Eks eks) {
             }
             cluster.objects.put(Kind.SERVICE_ACCOUNT, account);
         }
-        if (offer.deploys()) {
+        if (FargateProfiles.selects(cluster, addon)) {
+            cluster.startedOnFargate.add(addon.addonArn());
+        } else if (offer.deploys()) {
             eks.scheduler(cluster).deploy(namespace, appOf(addon), 2);
             eks.scheduler(cluster).budget(namespace, appOf(addon), 1);
         }

@@ -1,8 +1,13 @@
 package io.eksflow.sandbox.eks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.sandbox.kernel.Json;
 import io.eksflow.sandbox.kubernetes.Scheduler.NodeTaint;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -36,6 +41,8 @@ record Bootstrap(
     private static final Pattern BOUNDARY =
             Pattern.compile("(?i)Content-Type: multipart/mixed;\\s*boundary=\"?([^\"\\r\\n]+)");
     private static final Pattern SCRIPT = Pattern.compile("/etc/eks/bootstrap\\.sh\\s+['\"]?([\\w-]+)");
+    private static final Pattern ASSIGNMENT = Pattern.compile("(?m)^(\\w+)='([^']*)'");
+    private static final Pattern VARIABLE = Pattern.compile("\\$(?:(\\w+)|\\{(\\w+)})");
     private static final String TOML_STRING = "\"(?:[^\"\\\\]|\\\\.)*+\"|'[^']*'";
     private static final Pattern TOML_PAIR =
             Pattern.compile("((?:[\\w.\\s-]|" + TOML_STRING + ")+)=\\s*\\[?\\s*(" + TOML_STRING + ").*");
@@ -76,16 +83,17 @@ record Bootstrap(
                     labels(flags),
                     taints(flags));
         }
-        Matcher script = SCRIPT.matcher(userData);
+        String shell = expandVariables(parts(userData, "text/x-shellscript").collect(Collectors.joining("\n")));
+        Matcher script = SCRIPT.matcher(shell);
         if (script.find()) {
             return new Bootstrap(
                     Format.SCRIPT,
                     script.group(1),
-                    String.join("", option("--apiserver-endpoint", userData)),
-                    String.join("", option("--b64-cluster-ca", userData)),
+                    String.join("", option("--apiserver-endpoint", shell)),
+                    String.join("", option("--b64-cluster-ca", shell)),
                     "",
-                    labels(userData),
-                    taints(userData));
+                    labels(shell),
+                    taints(shell));
         }
         Map<String, String> settings = under("settings.kubernetes.", toml(userData));
         List<NodeTaint> taints = under("node-taints.", settings).entrySet().stream()
@@ -101,15 +109,22 @@ record Bootstrap(
                 taints);
     }
 
-    private static List<JsonNode> nodeConfigs(String userData) {
+    /** The bodies of the parts of this content type; all the text, if it is not in parts. */
+    private static Stream<String> parts(String userData, String contentType) {
         Matcher boundary = BOUNDARY.matcher(userData);
-        Stream<String> documents = !boundary.find()
-                ? Stream.of(userData)
-                : Stream.of(userData.split("(?m)^--" + Pattern.quote(boundary.group(1)) + "(--)?\\r?$", -1))
-                        .map(part -> part.split("\\r?\\n\\r?\\n", 2))
-                        .filter(part -> part.length == 2 && part[0].contains("application/node.eks.aws"))
-                        .map(part -> part[1]);
-        return documents
+        if (!boundary.find()) {
+            return Stream.of(userData);
+        }
+        return Stream.of(userData.split("(?m)^--" + Pattern.quote(boundary.group(1)) + "(--)?\\r?$", -1))
+                .map(part -> part.split("\\r?\\n\\r?\\n", 2))
+                .filter(part -> part.length == 2 && part[0].contains(contentType))
+                .map(part -> part[0].contains("Content-Transfer-Encoding: base64")
+                        ? new String(Base64.getMimeDecoder().decode(part[1]), UTF_8)
+                        : part[1]);
+    }
+
+    private static List<JsonNode> nodeConfigs(String userData) {
+        return parts(userData, "application/node.eks.aws")
                 .flatMap(Bootstrap::parse)
                 .filter(config -> config.path("kind").asText().equals("NodeConfig")
                         && config.path("apiVersion").asText().equals("node.eks.aws/v1alpha1"))
@@ -123,6 +138,15 @@ record Bootstrap(
         } catch (YAMLException notYaml) {
             return Stream.empty();
         }
+    }
+
+    /** Puts in the variables that a script sets to a literal. It is not run, so others stay as they are. */
+    private static String expandVariables(String script) {
+        Map<String, String> variables = new HashMap<>();
+        ASSIGNMENT.matcher(script).results().forEach(set -> variables.put(set.group(1), set.group(2)));
+        return VARIABLE.matcher(script)
+                .replaceAll(use -> Matcher.quoteReplacement(
+                        variables.getOrDefault(requireNonNullElse(use.group(1), use.group(2)), use.group())));
     }
 
     /** The string values of a TOML file that has one to a line, by dotted path. */
@@ -153,7 +177,7 @@ record Bootstrap(
     }
 
     private static List<String> option(String name, String text) {
-        return Pattern.compile(name + "[= ]['\"]?([^\\s'\"]+)")
+        return Pattern.compile(name + "[= ]['\"]?([^\\s'\"$}]+)")
                 .matcher(text)
                 .results()
                 .flatMap(match -> Stream.of(match.group(1).split(",", -1)))

@@ -43,6 +43,9 @@ final class ClusterState {
     final SortedMap<String, Nodegroup> nodegroups = new TreeMap<>();
     final SortedMap<String, Access> access = new TreeMap<>();
     final SortedMap<String, Addon> addons = new TreeMap<>();
+    /** ARNs of addons. A profile takes only pods that are created while it is active. */
+    final SortedSet<String> startedOnFargate = new TreeSet<>();
+
     final SortedSet<String> annotatedByAddon = new TreeSet<>();
     final SortedMap<String, PodIdentityAssociation> associations = new TreeMap<>();
     final SortedMap<String, FargateProfile> profiles = new TreeMap<>();

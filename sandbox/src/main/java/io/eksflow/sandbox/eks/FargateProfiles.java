@@ -9,6 +9,8 @@ import static io.eksflow.sandbox.eks.EksErrors.required;
 import io.eksflow.sandbox.quotas.Quota;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import software.amazon.awssdk.services.eks.model.Addon;
 import software.amazon.awssdk.services.eks.model.CreateFargateProfileRequest;
 import software.amazon.awssdk.services.eks.model.FargateProfile;
 import software.amazon.awssdk.services.eks.model.FargateProfileStatus;
@@ -54,10 +56,11 @@ public record FargateProfiles(Eks eks) {
         if (cluster.usesAccessEntries()) {
             eks.access().admit(cluster, role, "FARGATE_LINUX");
         }
-        eks.kernel.timeline().after(eks.kernel.durations().create(TYPE), () -> {
-            setStatus(cluster, name, FargateProfileStatus.ACTIVE);
-            eks.addonHealth().reconsider(cluster);
-        });
+        eks.kernel
+                .timeline()
+                .after(
+                        eks.kernel.durations().create(TYPE),
+                        () -> setStatus(cluster, name, FargateProfileStatus.ACTIVE));
         return profile;
     }
 
@@ -89,14 +92,23 @@ public record FargateProfiles(Eks eks) {
         return List.copyOf(eks.stateOf(clusterName).profiles.keySet());
     }
 
-    /** Whether an active profile takes the pods of this app. */
-    static boolean selects(ClusterState cluster, String namespace, String app) {
+    /** Whether an active profile selects the addon's pods. */
+    static boolean selects(ClusterState cluster, Addon addon) {
+        Map<String, String> labels =
+                Map.of("k8s-app", Addons.appOf(addon), "eks.amazonaws.com/component", addon.addonName());
         return cluster.profiles.values().stream()
                 .filter(profile -> profile.status() == FargateProfileStatus.ACTIVE)
                 .flatMap(profile -> profile.selectors().stream())
-                .anyMatch(selector -> namespace.matches(
-                                selector.namespace().replace("*", ".*").replace('?', '.'))
-                        && (selector.labels().isEmpty() || selector.labels().equals(Map.of("k8s-app", app))));
+                .filter(selector ->
+                        matches(selector.namespace(), addon.namespaceConfig().namespace()))
+                .anyMatch(selector -> selector.labels().entrySet().stream()
+                        .allMatch(wanted -> labels.entrySet().stream()
+                                .anyMatch(label -> matches(wanted.getKey(), label.getKey())
+                                        && matches(wanted.getValue(), label.getValue()))));
+    }
+
+    private static boolean matches(String wildcards, String text) {
+        return text.matches(Pattern.quote(wildcards).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q"));
     }
 
     private List<String> privateSubnets(ClusterState cluster, List<String> named) {
