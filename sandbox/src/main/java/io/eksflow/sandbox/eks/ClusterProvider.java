@@ -10,6 +10,7 @@ import java.util.function.BooleanSupplier;
 import software.amazon.awssdk.services.eks.model.Cluster;
 import software.amazon.awssdk.services.eks.model.ClusterStatus;
 import software.amazon.awssdk.services.eks.model.CreateClusterRequest;
+import software.amazon.awssdk.services.eks.model.LogSetup;
 
 /** {@code AWS::EKS::Cluster}. */
 record ClusterProvider(Eks eks) implements ResourceProvider {
@@ -56,8 +57,10 @@ record ClusterProvider(Eks eks) implements ResourceProvider {
                 .create(
                         StackResources.request(CreateClusterRequest.builder(), wanted, "Logging", "Tags")
                                 .name(name)
-                                .logging(logging -> logging.clusterLogging(
-                                        setup -> setup.enabled(true).typesWithStrings(logTypes)))
+                                .logging(logging -> logging.clusterLogging(LogSetup.builder()
+                                        .enabled(true)
+                                        .typesWithStrings(logTypes)
+                                        .build()))
                                 .tags(StackResources.tags(operation.stackTags(), wanted.tagList("Tags")))
                                 .build(),
                         operation.principal());

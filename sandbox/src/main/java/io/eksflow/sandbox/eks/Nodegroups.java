@@ -20,6 +20,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import software.amazon.awssdk.services.autoscaling.model.TagDescription;
 import software.amazon.awssdk.services.eks.model.AMITypes;
+import software.amazon.awssdk.services.eks.model.AutoScalingGroup;
 import software.amazon.awssdk.services.eks.model.CapacityTypes;
 import software.amazon.awssdk.services.eks.model.ClusterStatus;
 import software.amazon.awssdk.services.eks.model.CreateNodegroupRequest;
@@ -208,8 +209,9 @@ public record Nodegroups(Eks eks) {
                         request.updateConfig(),
                         NodegroupUpdateConfig.builder().maxUnavailable(1).build()))
                 .nodeRepairConfig(request.nodeRepairConfig())
-                .resources(resources -> resources.autoScalingGroups(scaling ->
-                        scaling.name("eks-" + name + "-" + eks.kernel.ids().uuid())))
+                .resources(resources -> resources.autoScalingGroups(AutoScalingGroup.builder()
+                        .name("eks-" + name + "-" + eks.kernel.ids().uuid())
+                        .build()))
                 .health(health -> health.issues(List.of()))
                 .tags(Tags.checked(request.tags()))
                 .build();

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.eks.model.LogSetup;
 import software.amazon.awssdk.services.eks.model.LogType;
 
 class AccountTest {
@@ -23,7 +24,8 @@ class AccountTest {
         demo.account.leftovers("demo").ingressBalancer("shop", "web");
         demo.drain();
         demo.eks.updateClusterConfig(r -> r.name("demo")
-                .logging(l -> l.clusterLogging(s -> s.enabled(true).types(LogType.AUDIT))));
+                .logging(l -> l.clusterLogging(
+                        LogSetup.builder().enabled(true).types(LogType.AUDIT).build())));
         demo.drain();
 
         var kernel = new Kernel(demo.kernel.state());

@@ -65,7 +65,10 @@ class AutoScalingTest {
                 .cloudFormation(demo.calls)
                 .updateStack(r -> r.stackName("own")
                         .usePreviousTemplate(true)
-                        .tags(tag -> tag.key("team").value("ml")));
+                        .tags(software.amazon.awssdk.services.cloudformation.model.Tag.builder()
+                                .key("team")
+                                .value("ml")
+                                .build()));
         demo.drain();
 
         assertThat(group().tags()).extracting(TagDescription::key).contains("team");

@@ -17,6 +17,7 @@ import software.amazon.awssdk.services.eks.model.ClusterStatus;
 import software.amazon.awssdk.services.eks.model.CreateAccessEntryRequest;
 import software.amazon.awssdk.services.eks.model.ErrorCode;
 import software.amazon.awssdk.services.eks.model.ErrorDetail;
+import software.amazon.awssdk.services.eks.model.FargateProfileSelector;
 import software.amazon.awssdk.services.eks.model.InvalidParameterException;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
 import software.amazon.awssdk.services.eks.model.NodegroupScalingConfig;
@@ -180,7 +181,7 @@ class UpdatesTest {
                 .fargateProfileName(name)
                 .subnets(subnet)
                 .podExecutionRoleArn("arn:aws:iam::111122223333:role/pods")
-                .selectors(selector -> selector.namespace("kube-*")));
+                .selectors(FargateProfileSelector.builder().namespace("kube-*").build()));
     }
 
     private void addManagedGroup() {
