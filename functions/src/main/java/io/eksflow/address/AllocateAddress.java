@@ -33,7 +33,7 @@ public final class AllocateAddress implements Step<AllocateAddress.Wanted> {
 
     @Override
     public Duration deadline() {
-        return Duration.ofMinutes(15);
+        return Duration.ofMinutes(20);
     }
 
     @Override

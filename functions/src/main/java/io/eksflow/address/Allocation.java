@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param doubtful an earlier call's outcome was never learnt, so a second address may yet appear
  */
 record Allocation(Instant attemptedAt, Outputs.@Nullable Address address, boolean doubtful) {
-    /** How long we allow for a new address to show in EC2's listings. AWS documents no bound. */
-    static final Duration SETTLING = Duration.ofMinutes(2);
+    /** How long we allow for an address that may not exist to show in EC2's listings. AWS documents no bound. */
+    private static final Duration SETTLING = Duration.ofMinutes(2);
+
+    /** An address whose ID we were given does exist, so it is worth a longer wait before we take it for released. */
+    private static final Duration SETTLING_WHEN_KNOWN = Duration.ofMinutes(10);
 
     boolean isSettlingAt(Instant now) {
         return now.isBefore(attemptedAt.plus(SETTLING));
@@ -28,7 +31,7 @@ record Allocation(Instant attemptedAt, Outputs.@Nullable Address address, boolea
 
     /** Whether the last call may have made an address that this listing lacks. */
     boolean isAheadOf(List<ElasticIp> listed, Instant now) {
-        return isSettlingAt(now)
+        return now.isBefore(attemptedAt.plus(address == null ? SETTLING : SETTLING_WHEN_KNOWN))
                 && listed.stream()
                         .noneMatch(ip -> address == null || ip.allocationId().equals(address.allocationId()));
     }

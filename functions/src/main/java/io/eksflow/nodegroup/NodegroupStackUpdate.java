@@ -16,7 +16,9 @@ import java.util.Set;
  */
 record NodegroupStackUpdate(
         ObjectNode template, List<TemplateDiff.Difference> changes, List<TemplateDiff.Difference> forbidden) {
-    private static final List<String> SIZES = List.of("MinSize", "MaxSize", "DesiredCapacity");
+    /** API calls own these once the group exists. The stack would detach a target group with no successor ready. */
+    private static final List<String> SET_BY_API = List.of("MinSize", "MaxSize", "DesiredCapacity", "TargetGroupARNs");
+
     private static final Set<String> FIXED_IN_MANAGED_GROUP =
             Set.of("NodeRole", "Subnets", "InstanceTypes", "AmiType", "CapacityType", "DiskSize", "RemoteAccess");
     private static final Set<String> IDENTITY_TYPES =
@@ -29,8 +31,8 @@ record NodegroupStackUpdate(
             Templates.keepResource(live, next, NodegroupTemplate.MANAGED_GROUP);
         } else {
             JsonNode before = Templates.propertiesOf(live, NodegroupTemplate.SCALING_GROUP);
-            ObjectNode after = scalingGroupIn(next).remove(SIZES);
-            SIZES.stream().filter(before::has).forEach(size -> after.set(size, before.get(size)));
+            ObjectNode after = scalingGroupIn(next).remove(SET_BY_API);
+            SET_BY_API.stream().filter(before::has).forEach(name -> after.set(name, before.get(name)));
         }
         return new NodegroupStackUpdate(
                 next,

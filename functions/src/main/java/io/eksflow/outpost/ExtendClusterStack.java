@@ -5,10 +5,10 @@ import io.eksflow.run.Progress;
 import io.eksflow.run.RunRecords;
 import io.eksflow.run.StepContext;
 import io.eksflow.runtime.AwsErrors;
-import io.eksflow.runtime.Json;
 import io.eksflow.runtime.Platform;
 import io.eksflow.runtime.StepFailed;
 import io.eksflow.stack.Stack;
+import io.eksflow.stack.StackSpec;
 import io.eksflow.stack.Stacks;
 import io.eksflow.template.ClusterOutputs;
 import java.time.Instant;
@@ -75,7 +75,7 @@ public final class ExtendClusterStack implements ExtensionStep {
                 () -> client().createChangeSet(r -> r.stackName(stack.id())
                         .changeSetName(name)
                         .changeSetType(ChangeSetType.UPDATE)
-                        .templateBody(Json.text(template))
+                        .templateBody(StackSpec.bodyOf(template))
                         .capabilitiesWithStrings(stack.capabilities())
                         .tags(stack.tags().entrySet().stream()
                                 .map(tag -> Tag.builder()

@@ -1,26 +1,21 @@
 package io.eksflow.scaling;
 
+import io.eksflow.cluster.EksUpdates;
 import io.eksflow.config.UpdateConfig;
 import io.eksflow.run.Progress;
 import io.eksflow.run.Step;
 import io.eksflow.run.StepContext;
-import io.eksflow.runtime.AwsErrors;
 import io.eksflow.runtime.Platform;
 import io.eksflow.runtime.StepFailed;
-import io.eksflow.runtime.TryAgain;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
 import software.amazon.awssdk.services.eks.model.NodegroupStatus;
 import software.amazon.awssdk.services.eks.model.NodegroupUpdateConfig;
-import software.amazon.awssdk.services.eks.model.Update;
 
 /** Changes a managed group's update config, and follows the update to its end. */
 public final class SetUpdateConfig implements Step<SetUpdateConfig.Wanted> {
     public record Wanted(String nodegroup, UpdateConfig config) {}
-
-    record Submitted(String updateId) {}
 
     private final Platform platform;
 
@@ -41,9 +36,13 @@ public final class SetUpdateConfig implements Step<SetUpdateConfig.Wanted> {
 
     @Override
     public Progress advance(Wanted wanted, StepContext context) {
-        return context.memo(Submitted.class)
-                .map(submitted -> follow(context.cluster(), wanted.nodegroup(), submitted.updateId()))
-                .orElseGet(() -> submit(wanted, context));
+        EksUpdates.Started started = context.memo(EksUpdates.Started.class).orElse(null);
+        if (started == null) {
+            return submit(wanted, context);
+        }
+        return new EksUpdates(platform).hasSucceeded(started, context.cluster(), wanted.nodegroup())
+                ? Progress.done()
+                : Progress.waiting("update " + started.updateId() + " is in progress");
     }
 
     private Progress submit(Wanted wanted, StepContext context) {
@@ -65,43 +64,14 @@ public final class SetUpdateConfig implements Step<SetUpdateConfig.Wanted> {
                 .updateStrategy(
                         live.updateConfig() == null ? null : live.updateConfig().updateStrategyAsString())
                 .build();
-        return AwsErrors.unless(
-                        AwsErrors.Outcome.CONFLICT,
-                        () -> platform.aws()
-                                .eks()
-                                .updateNodegroupConfig(r -> r.clusterName(context.cluster())
-                                        .nodegroupName(wanted.nodegroup())
-                                        .updateConfig(config)
-                                        .clientRequestToken(context.token("update-config")))
-                                .update()
-                                .id())
-                .map(id -> Progress.waiting("update " + id + " has been submitted", new Submitted(id)))
-                .orElse(Progress.waiting("the nodegroup is busy with another update"));
-    }
-
-    /** The group's own status cannot tell: it lags, and is ACTIVE again after a failure too. */
-    private Progress follow(String cluster, String nodegroup, String updateId) {
-        Update update = AwsErrors.ifFound(() -> platform.aws()
-                        .eks()
-                        .describeUpdate(
-                                r -> r.name(cluster).nodegroupName(nodegroup).updateId(updateId))
-                        .update())
-                .orElseThrow(() -> new TryAgain("EKS does not show update " + updateId));
-        return switch (update.status()) {
-            case SUCCESSFUL -> Progress.done();
-            case FAILED, CANCELLED ->
-                throw new StepFailed(
-                        "update %s ended as %s: %s".formatted(updateId, update.statusAsString(), errorsOf(update)));
-            default -> Progress.waiting("update " + updateId + " is " + update.statusAsString());
-        };
-    }
-
-    private static String errorsOf(Update update) {
-        return update.errors().isEmpty()
-                ? "EKS gave no reason"
-                : update.errors().stream()
-                        .map(error -> error.errorCodeAsString() + ": " + error.errorMessage())
-                        .collect(Collectors.joining("; "));
+        EksUpdates.Started started = EksUpdates.start(() -> platform.aws()
+                .eks()
+                .updateNodegroupConfig(r -> r.clusterName(context.cluster())
+                        .nodegroupName(wanted.nodegroup())
+                        .updateConfig(config)
+                        .clientRequestToken(context.token("update-config")))
+                .update());
+        return Progress.waiting("the update has been submitted", started);
     }
 
     static Nodegroup describe(Platform platform, String cluster, String nodegroup) {

@@ -81,7 +81,11 @@ public final class AttachTargetGroups implements Step<AttachTargetGroups.Wanted>
         try {
             attachments.attach(group.name(), arns);
         } catch (AutoScalingException e) {
-            throw AwsErrors.is(e, AwsErrors.Outcome.CONFLICT) ? new TryAgain(AwsErrors.describe(e), e) : e;
+            // When a reply is lost the SDK repeats the call, which may be refused because the first one took effect.
+            boolean passing = AwsErrors.is(e, AwsErrors.Outcome.CONFLICT)
+                    || (AwsErrors.codeOf(e).equals("ValidationError")
+                            && arns.stream().anyMatch(attachments.of(group.name())::containsKey));
+            throw passing ? new TryAgain(AwsErrors.describe(e), e) : e;
         }
     }
 }

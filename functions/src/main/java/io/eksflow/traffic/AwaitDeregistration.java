@@ -48,7 +48,10 @@ public final class AwaitDeregistration implements Step<Departure> {
                             .atLeast(PAUSE);
                 }
             }
-            marks.without(departure.arns()).write(scalingGroups, group, context.cluster(), departure.nodegroup());
+            marks.without(departure.arns().stream()
+                            .filter(arn -> !departure.inTemplate().contains(arn))
+                            .toList())
+                    .write(scalingGroups, group, context.cluster(), departure.nodegroup());
         }
         return Progress.done();
     }

@@ -1,5 +1,6 @@
 package io.eksflow.traffic;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.config.NodeGroup;
 import io.eksflow.config.Scope;
 import io.eksflow.network.Network;
@@ -13,11 +14,14 @@ import io.eksflow.runtime.Platform;
 import io.eksflow.scaling.NodegroupRef;
 import io.eksflow.scaling.ScalingGroup;
 import io.eksflow.scaling.ScalingGroups;
+import io.eksflow.stack.Stacks;
 import io.eksflow.survey.LiveCluster;
 import io.eksflow.survey.Survey;
+import io.eksflow.template.NodegroupTemplate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +34,7 @@ import java.util.stream.Collectors;
 public final class TrafficInspector implements Inspector {
     private final Platform platform;
     private final Survey survey;
+    private final Map<String, Map<String, Attachments.State>> attachmentsByGroup = new HashMap<>();
 
     /** All that the file lists, whether or not the request covers it. */
     private final List<Entry> listed;
@@ -56,7 +61,10 @@ public final class TrafficInspector implements Inspector {
         Map<String, List<String>> leaving = new TreeMap<>();
         marked.forEach((nodegroup, groups) -> leaving.put(nodegroup, arnsToLeave(nodegroup, groups, findings)));
 
-        Set<String> takenOver = leaving.values().stream().flatMap(List::stream).collect(Collectors.toSet());
+        Set<String> takenOver = new HashSet<>();
+        marked.forEach((nodegroup, groups) -> leaving.getOrDefault(nodegroup, List.of()).stream()
+                .filter(arn -> groups.stream().anyMatch(group -> isServing(group, arn)))
+                .forEach(takenOver::add));
         Map<String, List<Entry>> staying =
                 entries.stream().collect(Collectors.groupingBy(Entry::nodegroup, TreeMap::new, Collectors.toList()));
         if (!survey.deleting()) {
@@ -79,6 +87,7 @@ public final class TrafficInspector implements Inspector {
                                 nodegroup,
                                 groups.stream().map(ScalingGroup::name).toList(),
                                 arns,
+                                inTemplateOf(nodegroup),
                                 successors(arns, found.values())),
                         findings);
             }
@@ -116,8 +125,7 @@ public final class TrafficInspector implements Inspector {
     }
 
     private List<String> arnsToLeave(String nodegroup, List<ScalingGroup> groups, Findings findings) {
-        if (survey.deletingCluster() && isRemoved(nodegroup)
-                || !survey.covers(Scope.TARGET_GROUPS) && !isRemoved(nodegroup)) {
+        if (isRemoved(nodegroup) ? survey.deletingCluster() : !survey.covers(Scope.TARGET_GROUPS)) {
             // When the whole cluster goes there is no traffic to save, and its groups take their attachments along.
             return List.of();
         }
@@ -146,9 +154,26 @@ public final class TrafficInspector implements Inspector {
 
     /** A mark can outlast its attachment: a run was killed, or someone detached the group. */
     private boolean isServing(ScalingGroup group, String arn) {
-        Attachments.State state =
-                new Attachments(platform.aws()).of(group.name()).get(arn);
+        Attachments.State state = attachmentsOf(group.name()).get(arn);
         return state != null && state != Attachments.State.REMOVING;
+    }
+
+    private Map<String, Attachments.State> attachmentsOf(String scalingGroup) {
+        return attachmentsByGroup.computeIfAbsent(scalingGroup, new Attachments(platform.aws())::of);
+    }
+
+    /** The {@code targetGroupARNs} with which we made a self-managed group. Its template keeps them for good. */
+    private List<String> inTemplateOf(String nodegroup) {
+        return survey
+                .nodegroupStack(nodegroup)
+                .filter(stack -> stack.isOurs(survey.clusterName()) && !stack.isManagedNodegroup())
+                .stream()
+                .flatMap(stack -> new Stacks(platform)
+                        .templateOf(stack)
+                        .at("/Resources/" + NodegroupTemplate.SCALING_GROUP + "/Properties/TargetGroupARNs")
+                        .valueStream())
+                .map(JsonNode::asText)
+                .toList();
     }
 
     private List<AwaitHealthyTargets.Wanted> successors(List<String> arns, Collection<NodegroupRef> candidates) {
@@ -166,9 +191,15 @@ public final class TrafficInspector implements Inspector {
 
     private void planDeparture(Departure departure, Findings findings) {
         String nodegroup = departure.nodegroup();
+        // One that was left earlier and is marked only because of the template is merely checked.
+        List<String> shown = departure.arns().stream()
+                .filter(arn -> !departure.inTemplate().contains(arn)
+                        || departure.scalingGroups().stream()
+                                .anyMatch(group -> attachmentsOf(group).containsKey(arn)))
+                .toList();
         if (!survey.covers(Scope.TARGET_GROUPS)) {
             listed.stream()
-                    .filter(entry -> !entry.inStack() && departure.arns().contains(entry.arn()))
+                    .filter(entry -> !entry.inStack() && shown.contains(entry.arn()))
                     .forEach(entry -> findings.refuse(
                             entry.arnPath(),
                             "pruning nodegroup %s takes it out of this target group; add targetGroups to --only, so that %s takes over first"
@@ -180,7 +211,7 @@ public final class TrafficInspector implements Inspector {
                 Handlers.DETACH_TARGET_GROUPS,
                 "detachment of " + nodegroup,
                 departure,
-                departure.arns().stream()
+                shown.stream()
                         .map(arn -> Change.delete(Arrivals.KIND, Entry.nameOf(nodegroup, arn)))
                         .toArray(Change[]::new));
         findings.plan(
