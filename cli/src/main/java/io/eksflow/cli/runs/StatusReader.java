@@ -37,14 +37,20 @@ public final class StatusReader {
                                 .stream())
                 .sorted(Comparator.comparing(run -> !run.holdsLock()))
                 .toList();
-        // The newest run may have ended without reporting.
-        Optional<ClusterStatus.Ended> unreported =
-                NewestRun.of(platform.bucket(), cluster).map(NewestRun::runName).flatMap(this::ifEnded);
-        ClusterStatus.Ended last = Stream.of(lastReported(), unreported)
+        return new ClusterStatus(cluster, running, lastEnded().orElse(null));
+    }
+
+    /** The newest run may have ended without reporting. */
+    private Optional<ClusterStatus.Ended> lastEnded() {
+        Optional<ClusterStatus.Ended> reported = lastReported();
+        Optional<String> reportedArn = reported.map(ended -> ended.result().execution());
+        Optional<ClusterStatus.Ended> unreported = NewestRun.of(platform.bucket(), cluster)
+                .map(NewestRun::runName)
+                .filter(run -> !reportedArn.equals(Optional.of(runs.arnOf(run))))
+                .flatMap(this::ifEnded);
+        return Stream.of(reported, unreported)
                 .flatMap(Optional::stream)
-                .max(Comparator.comparing(ClusterStatus.Ended::endedAt))
-                .orElse(null);
-        return new ClusterStatus(cluster, running, last);
+                .max(Comparator.comparing(ClusterStatus.Ended::endedAt));
     }
 
     private Optional<ClusterStatus.Running> ifOnThisCluster(ExecutionListItem execution, boolean holdsLock) {

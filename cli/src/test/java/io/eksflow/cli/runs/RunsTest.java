@@ -143,6 +143,19 @@ class RunsTest {
     }
 
     @Test
+    void aFailureIsStillToldOnceItsRunRecordsHaveExpired() {
+        faults.inject(Fault.ACCESS_DENIED, "cloudformation:CreateStack").always();
+        Result failed = follow(start(Action.APPLY, "ops"));
+        sandbox.s3()
+                .objects(connection.platform().deployment().bucket())
+                .keySet()
+                .removeIf(key -> key.startsWith("runs/"));
+
+        assertThat(failed.summary()).contains("cloudformation:CreateStack");
+        assertThat(new StatusReader(connection, "demo").read().last().result()).isEqualTo(failed);
+    }
+
+    @Test
     void aCallerWhoCannotReadItsRoleIsWarnedAndNotGuessed() {
         assertThat(Requester.of(connection.aws(), true).admins())
                 .containsExactly(sandbox.kernel().admin().roleArn());

@@ -10,6 +10,7 @@ import io.eksflow.sandbox.kernel.Faults;
 import io.eksflow.sandbox.kernel.Fiber;
 import io.eksflow.sandbox.kernel.Json;
 import io.eksflow.sandbox.kernel.Kernel;
+import io.eksflow.sandbox.kernel.NotModelled;
 import io.eksflow.sandbox.kernel.Timeline;
 import java.io.IOException;
 import java.time.Duration;
@@ -180,6 +181,9 @@ public final class Lambda {
                             "Response payload size exceeded maximum allowed payload size",
                             List.of())
                     : new Outcome.Returned(new String(response, UTF_8));
+        } catch (UnsupportedOperationException e) {
+            // What an SDK client interface throws for an operation that its sandbox class leaves out.
+            throw new NotModelled("an operation that " + function.name() + " used: " + e.getStackTrace()[0]);
         } catch (IOException | RuntimeException e) {
             outcome = functionError(
                     e.getClass().getName(), String.valueOf(e.getMessage()), Arrays.asList(e.getStackTrace()));

@@ -9,6 +9,7 @@ import io.eksflow.sandbox.events.EventBridge;
 import io.eksflow.sandbox.kernel.Fault;
 import io.eksflow.sandbox.kernel.Json;
 import io.eksflow.sandbox.kernel.Kernel;
+import io.eksflow.sandbox.kernel.NotModelled;
 import io.eksflow.sandbox.lambda.Invocation;
 import io.eksflow.sandbox.lambda.Lambda;
 import java.time.Duration;
@@ -120,6 +121,17 @@ class StepFunctionsTest {
                 "{}");
         assertThat(execution.status()).isEqualTo(ExecutionStatus.SUCCEEDED);
         assertThat(lambda.invocations()).extracting(Invocation::cold).containsExactly(true, true);
+    }
+
+    @Test
+    void noCatchHidesAnOperationThatIsNotModelled() {
+        String states = task(input -> service.client(kernel.calls(kernel.admin()))
+                        .listActivities()
+                        .toString())
+                + CATCH_ALL;
+        assertThatThrownBy(() -> run(states, "{}"))
+                .isInstanceOf(NotModelled.class)
+                .hasMessageContaining("listActivities");
     }
 
     @Test
