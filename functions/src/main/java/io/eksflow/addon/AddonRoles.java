@@ -42,6 +42,7 @@ final class AddonRoles {
     private final RoleStacks.Batch batch;
     private final Findings findings;
     private final Set<RoleKey> used = new HashSet<>();
+    private boolean boundaryUsed;
 
     AddonRoles(Platform platform, Survey survey, Wanted wanted, RoleStacks roles, Findings findings) {
         this.platform = platform;
@@ -95,6 +96,12 @@ final class AddonRoles {
     }
 
     void plan(Lane lane) {
+        Addon addon = wanted.listed();
+        if (addon != null && addon.permissionsBoundary() != null && !boundaryUsed) {
+            findings.refuse(
+                    wanted.path() + ".permissionsBoundary",
+                    "is for a role made from the addon's own or default policies, and there is none; an association's role takes permissionsBoundaryARN");
+        }
         batch.plan(lane, wanted.name(), findings);
     }
 
@@ -157,7 +164,7 @@ final class AddonRoles {
                         podKey(account),
                         null,
                         null,
-                        boundary(),
+                        useBoundary(),
                         new Permissions(policies, null, null, WellKnownPolicies.NONE),
                         Map.of());
                 podRoles.put(account, add(role, RoleStacks.Paths.ofIrsa(wanted.path())));
@@ -176,7 +183,7 @@ final class AddonRoles {
     private AddonIam irsa(Permissions permissions) {
         return new AddonIam(
                 add(
-                        new PodRole(irsaKey(), subject(), null, boundary(), permissions, Map.of()),
+                        new PodRole(irsaKey(), subject(), null, useBoundary(), permissions, Map.of()),
                         RoleStacks.Paths.ofIrsa(wanted.path())),
                 Map.of());
     }
@@ -219,7 +226,8 @@ final class AddonRoles {
         return batch.add(role, paths, findings);
     }
 
-    private @Nullable String boundary() {
+    private @Nullable String useBoundary() {
+        boundaryUsed = true;
         Addon addon = wanted.listed();
         return addon == null ? null : addon.permissionsBoundary();
     }

@@ -104,11 +104,17 @@ final class Access {
                 .flatMap(Supplier::get)
                 .distinct()
                 .filter(principal -> isPerson(principal)
+                        && !isOfEarlierDeployment(principal)
                         && after(principal).filter(Entry::isAdministrator).isPresent());
     }
 
     boolean hasAdministratorNow() {
-        return holdersOfAdminPolicy().anyMatch(principal -> isPerson(principal) && entries.isAdministrator(principal));
+        return holdersOfAdminPolicy()
+                .anyMatch(principal -> isPerson(principal)
+                        && !isOfEarlierDeployment(principal)
+                        && live(principal)
+                                .filter(found -> found.entry().isAdministrator())
+                                .isPresent());
     }
 
     /** As opposed to a role that only eksflow or an AWS service can assume. */
@@ -117,6 +123,12 @@ final class Access {
         return !principal.equals(deployment.kubernetesRoleArn())
                 && !principal.equals(deployment.serviceRoleArn())
                 && !principal.contains(":role/aws-service-role/");
+    }
+
+    private boolean isOfEarlierDeployment(String principal) {
+        return live(principal)
+                .filter(found -> found.purpose() == Purpose.EKSFLOW)
+                .isPresent();
     }
 
     private Optional<Entry> after(String principal) {
@@ -141,9 +153,18 @@ final class Access {
                     case LISTED -> survey.covers(Scope.IDENTITY) && !isFirstAdministrator(principal);
                     case NODES -> survey.covers(Scope.NODEGROUPS);
                     case ADMINISTRATOR -> false;
-                    case EKSFLOW -> survey.deletingCluster();
+                    case EKSFLOW ->
+                        survey.covers(Scope.IDENTITY)
+                                && (isLeaving()
+                                        || !principal.equals(
+                                                platform.deployment().kubernetesRoleArn()));
                 })
                 .isPresent();
+    }
+
+    /** Everything of ours that needs Kubernetes is being taken off someone else's cluster. */
+    private boolean isLeaving() {
+        return survey.guest() && survey.deleting() && survey.covers(Scope.NODEGROUPS);
     }
 
     private Stream<String> holdersOfAdminPolicy() {

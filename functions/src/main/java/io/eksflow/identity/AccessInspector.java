@@ -74,11 +74,7 @@ public final class AccessInspector implements Inspector {
                         WantedEntry.administrator(platform.deployment().kubernetesRoleArn(), Purpose.EKSFLOW),
                         findings);
             case ADMINISTRATORS -> inspectAdministrators(findings);
-            case NODES ->
-                access.nodeRoles().needingEntries().stream()
-                        .filter(role -> !pathByPrincipal.containsKey(role))
-                        .forEach(role ->
-                                plan(Lane.ACCESS_ENTRIES, access.wanted(role).orElseThrow(), findings));
+            case NODES -> access.nodeRoles().needingEntries().forEach(role -> inspectNodeRole(role, findings));
             case UNLISTED -> access.removals().forEach(principal -> planRemoval(principal, findings));
             default -> inspectListed(item, findings);
         }
@@ -125,6 +121,28 @@ public final class AccessInspector implements Inspector {
                     "must be EC2_LINUX, because a nodegroup uses this role and a principal can have only one entry");
         } else if (!access.nodeRoles().isMadeByStack(principal) && !access.isFirstAdministrator(principal)) {
             plan(Lane.ACCESS_ENTRIES, wanted, findings);
+        }
+    }
+
+    private void inspectNodeRole(String role, Findings findings) {
+        WantedEntry wanted = access.wanted(role).orElseThrow();
+        if (!pathByPrincipal.containsKey(role)) {
+            plan(Lane.ACCESS_ENTRIES, wanted, findings);
+        }
+        // EKS deletes a role's entry with the last managed group that uses it, though self-managed nodes may share it.
+        boolean prunesManagedGroup = survey.removing()
+                && survey.stacks().stream()
+                        .anyMatch(stack -> stack.isManagedNodegroup()
+                                && stack.nodegroupName()
+                                        .flatMap(survey.config()::nodeGroup)
+                                        .isEmpty());
+        if (prunesManagedGroup) {
+            findings.plan(
+                    Lane.ACCESS_REMOVALS,
+                    role,
+                    Handlers.PUT_ACCESS_ENTRY,
+                    labelOf(role) + " kept",
+                    new PutAccessEntry.Entries(List.of(wanted), List.of(), false));
         }
     }
 

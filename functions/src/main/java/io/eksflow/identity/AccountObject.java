@@ -39,12 +39,11 @@ record AccountObject(
     private static final Set<String> BOOKKEEPING = Set.of(Tags.OWNER, OUR_LABELS, OUR_ANNOTATIONS);
 
     static AccountObject of(ServiceAccount account, RoleSource role) {
-        Map<String, String> labels = new TreeMap<>(account.metadata().labels());
-        labels.putIfAbsent(MANAGED_BY, "eksctl");
+
         return new AccountObject(
                 account.metadata().namespace(),
                 account.metadata().name(),
-                new Metadata(labels, account.metadata().annotations()),
+                new Metadata(account.metadata().labels(), account.metadata().annotations()),
                 role);
     }
 
@@ -87,11 +86,14 @@ record AccountObject(
     }
 
     Metadata mergedInto(Metadata live, Function<RoleSource, String> arnOf) {
+        Map<String, String> labels = new TreeMap<>(metadata.labels());
         Map<String, String> annotations = new TreeMap<>(metadata.annotations());
         if (role != null) {
             annotations.put(ROLE_ANNOTATION, arnOf.apply(role));
+            // Helm and EKS's addons refuse to update an object whose label no longer names them.
+            labels.putIfAbsent(MANAGED_BY, withdrawnFrom(live).labels().getOrDefault(MANAGED_BY, "eksctl"));
         }
-        return merge(live, new Metadata(metadata.labels(), annotations));
+        return merge(live, new Metadata(labels, annotations));
     }
 
     /** The CNI's account is its addon's, even when we are first to write it. */

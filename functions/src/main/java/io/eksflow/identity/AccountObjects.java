@@ -64,6 +64,10 @@ final class AccountObjects {
         }
     }
 
+    boolean areReadable() {
+        return api().isPresent();
+    }
+
     private Optional<ServiceAccounts> api() {
         if (!tried) {
             api = Reach.kubernetesNow(platform, survey)

@@ -37,6 +37,7 @@ final class NodeRoles {
                                 group.iam().instanceRoleName()));
             }
         }
+        selfManaged.removeAll(madeByStacks);
     }
 
     /** EKS makes the entries of managed groups, and a stack that makes a role makes its entry. The rest are ours to make. */

@@ -84,13 +84,15 @@ public final class OidcInspector implements Inspector {
                 Change.delete(OidcProviders.KIND, survey.clusterName()));
     }
 
-    /** Our service accounts' roles go in the same run. An addon may keep its role, so its stack must be gone first. */
+    /** Our service accounts' roles go in the same run. An addon's is sure to go only when addons are deleted. */
     private boolean outlivesRun(Stack stack) {
         return RoleKey.of(stack)
                 .filter(key -> key.kind().usesOidc())
                 .filter(key -> !stack.isOurs(survey.clusterName())
                         || key.addon()
-                                .filter(addon -> !survey.deletingCluster() || Networking.ADDONS.contains(addon))
+                                .filter(addon -> !survey.deleting()
+                                        || !survey.covers(Scope.ADDONS)
+                                        || (survey.guest() && Networking.ADDONS.contains(addon)))
                                 .isPresent())
                 .isPresent();
     }

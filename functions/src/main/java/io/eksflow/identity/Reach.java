@@ -12,7 +12,7 @@ public final class Reach {
 
     /** Then all that lives inside it goes too, and only what is in IAM needs removing. */
     public static boolean clusterIsGoing(Survey survey) {
-        return survey.deleting() && (survey.cluster() == null || (survey.isWhole() && !survey.guest()));
+        return survey.deletingCluster() || (survey.deleting() && survey.cluster() == null);
     }
 
     static boolean hasEntriesNow(Survey survey) {

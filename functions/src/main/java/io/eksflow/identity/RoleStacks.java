@@ -149,6 +149,11 @@ public final class RoleStacks {
     }
 
     public void planDeletion(Lane lane, String item, List<RoleKey> keys, Findings findings) {
+        if (!Reach.clusterIsGoing(survey)
+                && keys.stream().anyMatch(key -> key.name().equals(Networking.QUALIFIED_CNI_ACCOUNT))) {
+            findings.warn(
+                    "the role of aws-node is deleted; pods get no addresses unless the vpc-cni addon or the nodes have the CNI's policy");
+        }
         if (!keys.isEmpty()) {
             findings.plan(
                     lane,

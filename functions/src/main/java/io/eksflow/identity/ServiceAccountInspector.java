@@ -92,11 +92,13 @@ public final class ServiceAccountInspector implements Inspector {
         if (Reach.clusterIsGoing(survey)) {
             return;
         }
-        if (survey.kubernetesReachable()) {
+        if (survey.kubernetesReachable() && objects.areReadable()) {
             objects.planRemovals(survey.deleting() ? Set.of() : AccountObject.namesIn(survey.config()), findings);
         } else if (!unwanted.isEmpty()) {
-            findings.warn(
-                    "roles of service accounts are deleted but their objects stay: " + Reach.whyUnreachable(survey));
+            findings.warn("roles of service accounts are deleted, but any objects of theirs stay: "
+                    + (survey.kubernetesReachable()
+                            ? "eksflow cannot list them before it has been let into Kubernetes"
+                            : Reach.whyUnreachable(survey)));
         }
     }
 }
