@@ -1,0 +1,20 @@
+package io.eksflow.tests.bench;
+
+import java.util.List;
+
+/** Runs the benchmarks named, or all of them, and exits with 1 if a figure misses its target. */
+public final class Benchmark {
+  private Benchmark() {}
+
+  public static void main(String[] args) throws Exception {
+    var table = new Table();
+    for (String name : args.length == 0 ? List.of("creation", "scale", "cli", "cold-start") : List.of(args)) {
+      switch (name) {
+        case "creation" -> SimulatedBenchmark.creation(table);
+        case "scale" -> SimulatedBenchmark.scale(table);
+        default -> throw new IllegalArgumentException("no benchmark is named " + name + "; choose from creation, scale, cli and cold-start");
+      }
+    }
+    System.exit(table.missed() ? 1 : 0);
+  }
+}
