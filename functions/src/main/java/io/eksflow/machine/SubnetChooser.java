@@ -55,7 +55,7 @@ record SubnetChooser(Ec2Lookups ec2, Catalog catalog, Network network, NodeGroup
                 new TreeSet<>(group.availabilityZones()),
                 group.outpostARN(),
                 types,
-                group.subnets().isEmpty() ? null : idsOf(candidates));
+                group.subnets().isEmpty() ? null : List.of(idsOf(candidates), zonesOf(candidates)));
         return NodegroupChoices.standing(earlier, question)
                 // An unfinished stack can outlive the cluster that it was made for.
                 .filter(placement -> network.vpcId() != null)

@@ -1,0 +1,153 @@
+package io.eksflow.template;
+
+import static io.eksflow.template.Samples.keys;
+import static io.eksflow.template.Samples.properties;
+import static io.eksflow.template.Samples.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.eksflow.config.ClusterConfig;
+import io.eksflow.config.NodeGroup;
+import io.eksflow.machine.NodegroupChoices;
+import io.eksflow.runtime.Json;
+import io.eksflow.stack.TemplateDiff;
+import java.util.EnumSet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class NodegroupTemplateTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"nodeGroups", "managedNodeGroups"})
+    void completingAStackOnlyAddsToIt(String kind) {
+        ClusterConfig config = Samples.config(kind + ": [{name: a, iam: {withAddonPolicies: {autoScaler: true}}}]");
+        NodeGroup group = config.allNodeGroups().get(0);
+        JsonNode early = NodegroupTemplate.identityOnly(config, group, Samples.choices(group), Samples.DEPLOYMENT)
+                .orElseThrow();
+
+        assertThat(keys(early.get("Resources"))).contains("NodeInstanceRole", "PolicyAutoScaling");
+        assertThat(TemplateDiff.between(early, Samples.nodegroup(config, Samples.clusterStack("c"))))
+                .isNotEmpty()
+                .allMatch(TemplateDiff.Difference::isAddition);
+        assertThat(NodegroupChoices.recordedIn(Json.read(Json.bytes(early), JsonNode.class)))
+                .hasValue(Samples.choices(group));
+    }
+
+    @Test
+    void selfManagedNodesStartOnceTheyMayReachTheApi() {
+        JsonNode group = render("nodeGroups: [{name: a}]").at("/Resources/NodeGroup");
+
+        assertThat(group.get("DependsOn")).isEqualTo(yaml("[AccessEntry, IngressInterClusterCP]"));
+        assertThat(group.has("UpdatePolicy")).isFalse();
+        assertThat(group.get("Properties").has("DesiredCapacity")).isFalse();
+    }
+
+    @Test
+    void anExistingRoleGoesIntoTheProfileByNameAndKeepsItsPathElsewhere() {
+        JsonNode template =
+                render("nodeGroups: [{name: a, iam: {instanceRoleARN: 'arn:aws:iam::111122223333:role/team/nodes'}}]");
+
+        assertThat(keys(template.get("Resources"))).doesNotContain("NodeInstanceRole", "AccessEntry");
+        assertThat(properties(template, "NodeInstanceProfile").get("Roles")).isEqualTo(yaml("[nodes]"));
+        assertThat(template.at("/Outputs/InstanceRoleARN/Value").asText()).endsWith(":role/team/nodes");
+    }
+
+    @Test
+    void carriesTheMixOfSpotAndOnDemand() {
+        JsonNode group = properties(render("""
+                nodeGroups:
+                  - name: a
+                    instancesDistribution:
+                      {instanceTypes: [t3.small, t3.medium], maxPrice: 0.017, onDemandBaseCapacity: 0,
+                       onDemandPercentageAboveBaseCapacity: 50, spotInstancePools: 2, capacityRebalance: true}
+                """), "NodeGroup");
+
+        assertThat(group.has("LaunchTemplate")).isFalse();
+        assertThat(group.get("CapacityRebalance").asBoolean()).isTrue();
+        assertThat(group.findValuesAsText("InstanceType")).containsExactly("t3.small", "t3.medium");
+        assertThat(group.findValue("InstancesDistribution"))
+                .isEqualTo(
+                        yaml(
+                                "{SpotMaxPrice: '0.017', OnDemandBaseCapacity: 0, OnDemandPercentageAboveBaseCapacity: 50, SpotInstancePools: 2}"));
+    }
+
+    @Test
+    void encryptingBottlerocketCoversBothOfItsDisks() {
+        JsonNode template = render(
+                "nodeGroups: [{name: a, amiFamily: Bottlerocket, volumeSize: 50, volumeType: gp2, volumeEncrypted: true, volumeKmsKeyID: k}]");
+
+        assertThat(template.findValue("BlockDeviceMappings")).isEqualTo(yaml("""
+                - {DeviceName: /dev/xvdb, Ebs: {Encrypted: true, KmsKeyId: k, VolumeType: gp2, VolumeSize: 50}}
+                - {DeviceName: /dev/xvda, Ebs: {Encrypted: true, KmsKeyId: k}}
+                """));
+    }
+
+    @Test
+    void sshIsOpenToItsSourcesOrElseAsFarAsTheNodesAre() {
+        String group =
+                "managedNodeGroups: [{name: a, privateNetworking: %s, ssh: {publicKeyName: k, sourceSecurityGroupIds: [%s]}}]";
+
+        assertThat(render(group.formatted(false, "")).findValuesAsText("CidrIp"))
+                .containsExactly("0.0.0.0/0");
+        assertThat(render(group.formatted(true, "")).findValuesAsText("CidrIp")).containsExactly("192.168.0.0/16");
+        assertThat(render(group.formatted(false, "sg-1")).findValue("SecurityGroupIngress"))
+                .isEqualTo(
+                        yaml(
+                                "[{Description: SSH, IpProtocol: tcp, FromPort: 22, ToPort: 22, SourceSecurityGroupId: sg-1}]"));
+    }
+
+    @Test
+    void taintEffectsAreSpelledAsEksWantsThem() {
+        JsonNode template = render(
+                "managedNodeGroups: [{name: a, taints: [{key: a, value: b, effect: PreferNoSchedule}, {key: c, effect: NoExecute}]}]");
+
+        assertThat(template.findValue("Taints"))
+                .isEqualTo(yaml("[{Key: a, Value: b, Effect: PREFER_NO_SCHEDULE}, {Key: c, Effect: NO_EXECUTE}]"));
+    }
+
+    @Test
+    void attachedPoliciesReplaceTheDefaults() {
+        String group = ": [{name: a, iam: {attachPolicyARNs: ['arn:aws:iam::111122223333:policy/own']}}]";
+
+        assertThat(render("managedNodeGroups" + group).findValue("ManagedPolicyArns"))
+                .extracting(JsonNode::asText)
+                .containsExactly("arn:aws:iam::111122223333:policy/own");
+        assertThat(render("nodeGroups" + group).findValue("ManagedPolicyArns"))
+                .extracting(JsonNode::asText)
+                .containsExactly(
+                        "arn:aws:iam::111122223333:policy/own",
+                        "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly");
+    }
+
+    @Test
+    void allReadyMadePoliciesTogetherFitOneRole() {
+        var template = new Template("role");
+        new Role(Samples.deployment("aws-us-gov", null), Trust.podIdentity(), null)
+                .with(EnumSet.allOf(WellKnown.class))
+                .addTo(template, "Role1");
+
+        assertThat(template.toJson().findValues("PolicyDocument").stream()
+                        .mapToInt(policy -> policy.toString().length())
+                        .sum())
+                .isBetween(5000, 10_240);
+    }
+
+    @Test
+    void aClusterWithoutAStackIsNamedByIdsAndItsGroupsEgressIsLeftAlone() {
+        ClusterConfig config = Samples.config("nodeGroups: [{name: a}]");
+        NodeGroup group = config.allNodeGroups().get(0);
+        ObjectNode choices = Json.MAPPER.valueToTree(Samples.choices(group));
+        choices.withArray("/placement/subnetIds").add("subnet-1");
+
+        JsonNode template = NodegroupTemplate.complete(
+                config, group, Json.read(choices, NodegroupChoices.class), Samples.CLUSTER, null, Samples.DEPLOYMENT);
+
+        assertThat(template.toString()).doesNotContain("Fn::ImportValue", "SecurityGroupEgress");
+        assertThat(template.findValue("Groups")).isEqualTo(yaml("[sg-cluster, {Ref: SG}]"));
+    }
+
+    private static JsonNode render(String groups) {
+        return Samples.nodegroup(Samples.config(groups), Samples.clusterStack("eksctl-demo-cluster"));
+    }
+}
