@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.SortedSet;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import software.amazon.awssdk.services.autoscaling.model.Activity;
@@ -20,11 +20,11 @@ import software.amazon.awssdk.services.autoscaling.model.TagDescription;
 final class GroupState {
     AutoScalingGroup settings;
     Recipe recipe;
-    final SortedMap<String, TagDescription> tags = new TreeMap<>();
+    final NavigableMap<String, TagDescription> tags = new TreeMap<>();
     /** Attachment states by ARN. */
-    final SortedMap<String, String> targetGroups = new TreeMap<>();
+    final NavigableMap<String, String> targetGroups = new TreeMap<>();
 
-    final SortedSet<String> suspended = new TreeSet<>();
+    final NavigableSet<String> suspended = new TreeSet<>();
     final Map<String, Machine> machines = new LinkedHashMap<>();
     final List<Activity> activities = new ArrayList<>();
 

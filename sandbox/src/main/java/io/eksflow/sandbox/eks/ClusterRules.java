@@ -103,10 +103,10 @@ record ClusterRules(Eks eks) {
             @Nullable KubernetesNetworkConfigRequest network,
             @Nullable StorageConfigRequest storage) {
         Boolean computes = compute == null ? null : compute.enabled();
-        Boolean balances = network == null || network.elasticLoadBalancing() == null
+        Boolean balances = (network == null || network.elasticLoadBalancing() == null)
                 ? null
                 : network.elasticLoadBalancing().enabled();
-        Boolean stores = storage == null || storage.blockStorage() == null
+        Boolean stores = (storage == null || storage.blockStorage() == null)
                 ? null
                 : storage.blockStorage().enabled();
         require(
