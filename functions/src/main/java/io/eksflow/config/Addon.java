@@ -20,10 +20,10 @@ public record Addon(
         @OneOf({"NONE", "OVERWRITE", "PRESERVE"}) @Nullable String resolveConflicts,
         NamespaceConfig namespaceConfig,
         @Is(Format.ROLE_ARN) @Nullable String serviceAccountRoleARN,
-        @Is(Format.ARN) List<String> attachPolicyARNs,
+        @Is(Format.POLICY_ARN) List<String> attachPolicyARNs,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode attachPolicy,
         WellKnownPolicies wellKnownPolicies,
-        @Is(Format.ARN) @Nullable String permissionsBoundary,
+        @Is(Format.POLICY_ARN) @Nullable String permissionsBoundary,
         List<PodIdentityAssociation> podIdentityAssociations,
         boolean useDefaultPodIdentityAssociations,
         Map<String, String> tags) {

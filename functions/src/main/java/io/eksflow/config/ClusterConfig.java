@@ -113,7 +113,7 @@ public record ClusterConfig(
             boolean enabled,
             @OneOf({"general-purpose", "system"}) List<String> nodePools,
             @Is(Format.ROLE_ARN) @Nullable String nodeRoleARN,
-            @Is(Format.ARN) @Nullable String permissionsBoundaryARN) {}
+            @Is(Format.POLICY_ARN) @Nullable String permissionsBoundaryARN) {}
 
     public record ZonalShiftConfig(@Nullable Boolean enabled) {}
 

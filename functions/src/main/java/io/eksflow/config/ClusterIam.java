@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 public record ClusterIam(
         boolean withOIDC,
         @Is(Format.ROLE_ARN) @Nullable String serviceRoleARN,
-        @Is(Format.ARN) @Nullable String serviceRolePermissionsBoundary,
+        @Is(Format.POLICY_ARN) @Nullable String serviceRolePermissionsBoundary,
         @Is(Format.ROLE_ARN) @Nullable String fargatePodExecutionRoleARN,
-        @Is(Format.ARN) @Nullable String fargatePodExecutionRolePermissionsBoundary,
+        @Is(Format.POLICY_ARN) @Nullable String fargatePodExecutionRolePermissionsBoundary,
         @Default("true") boolean vpcResourceControllerPolicy,
         @AtMost(1000) List<ServiceAccount> serviceAccounts,
         @AtMost(1000) List<PodIdentityAssociation> podIdentityAssociations) {}

@@ -13,8 +13,8 @@ public record NodeIam(
         @Is(Format.ROLE_ARN) @Nullable String instanceRoleARN,
         @SelfManagedOnly @Is(Format.ARN) @Nullable String instanceProfileARN,
         @Is(Format.ROLE_NAME) @Nullable String instanceRoleName,
-        @Is(Format.ARN) @Nullable String instanceRolePermissionsBoundary,
-        @Is(Format.ARN) List<String> attachPolicyARNs,
+        @Is(Format.POLICY_ARN) @Nullable String instanceRolePermissionsBoundary,
+        @Is(Format.POLICY_ARN) List<String> attachPolicyARNs,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode attachPolicy,
         AddonPolicies withAddonPolicies) {
 

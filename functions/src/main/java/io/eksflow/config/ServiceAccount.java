@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 @UnsupportedFields({"status"})
 public record ServiceAccount(
         @Required Metadata metadata,
-        @Is(Format.ARN) List<String> attachPolicyARNs,
+        @Is(Format.POLICY_ARN) List<String> attachPolicyARNs,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode attachPolicy,
         WellKnownPolicies wellKnownPolicies,
         @Is(Format.ROLE_ARN) @Nullable String attachRoleARN,
         @Is(Format.ROLE_NAME) @Nullable String roleName,
-        @Is(Format.ARN) @Nullable String permissionsBoundary,
+        @Is(Format.POLICY_ARN) @Nullable String permissionsBoundary,
         boolean roleOnly,
         @Nullable String subjectPattern,
         Map<String, String> tags) {

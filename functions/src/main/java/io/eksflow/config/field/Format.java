@@ -16,7 +16,12 @@ public enum Format {
     REGION("[a-z]{2,4}(-[a-z]{1,20}){1,2}-[0-9]{1,2}", "a region, such as us-west-2"),
     ZONE("[a-z][a-z0-9-]{1,40}", "an availability zone, such as us-west-2a"),
     INSTANCE_TYPE("[a-z][a-z0-9-]*\\.[a-z0-9-]+", "an instance type, such as m5.large"),
-    ARN("arn:aws[a-z-]*:[a-z0-9-]+:\\S*:\\S+", "an ARN"),
+    ARN(
+            "arn:aws[a-z-]*:[a-z0-9-]+:[a-z0-9-]*:([0-9]*|aws):\\S+",
+            "an ARN (arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE)"),
+    POLICY_ARN(
+            "arn:aws[a-z-]*:iam::([0-9]+|aws):policy/\\S+",
+            "the ARN of an IAM policy, such as arn:aws:iam::111122223333:policy/name"),
     ROLE_ARN(
             "arn:aws[a-z-]*:iam::[0-9]+:role/\\S+",
             "the ARN of an IAM role, such as arn:aws:iam::111122223333:role/name"),

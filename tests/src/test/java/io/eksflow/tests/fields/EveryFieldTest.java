@@ -34,9 +34,6 @@ class EveryFieldTest {
             "managedNodeGroups.securityGroups.withLocal",
             "managedNodeGroups.securityGroups.withShared");
 
-    /** These change what a run does without being part of any request, and scenarios cover them. */
-    private static final Set<String> STEERING = Set.of("targetGroups.waitForHealthy");
-
     private static String plain;
 
     @BeforeAll
@@ -54,6 +51,7 @@ class EveryFieldTest {
                                 "self-managed",
                                 "self-managed-alone",
                                 "managed",
+                                "healthy-targets",
                                 "cluster",
                                 "existing-vpc",
                                 "control-plane-subnets",
@@ -96,9 +94,7 @@ class EveryFieldTest {
                 .map(Probe.Expectation::field)
                 .forEach(unprobed::remove);
 
-        assertThat(unprobed)
-                .containsExactlyInAnyOrderElementsOf(Stream.concat(WITH_ONE_OUTCOME.stream(), STEERING.stream())
-                        .toList());
+        assertThat(unprobed).containsExactlyInAnyOrderElementsOf(WITH_ONE_OUTCOME);
     }
 
     private static Stream<String> fields(Class<?> type, String prefix) {

@@ -10,16 +10,18 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import software.amazon.awssdk.core.SdkRequest;
 
-/** Everything that a run asked AWS and Kubernetes to change, as searchable text. */
+/** The actions that a run called, and the whole of each write to AWS or Kubernetes, as searchable text. */
 final class Sent {
     private static final Pattern USER_DATA = Pattern.compile("(?<=\"UserData\":\")[A-Za-z0-9+/=]+");
 
     private Sent() {}
 
     static String by(World world) {
-        return world.writes().stream().map(Sent::render).collect(Collectors.joining("\n"));
+        Stream<String> actions = world.calls().stream().map(Call::action).distinct();
+        return Stream.concat(actions, world.writes().stream().map(Sent::render)).collect(Collectors.joining("\n"));
     }
 
     private static String render(Call call) {
