@@ -1,5 +1,6 @@
 package io.eksflow.nodegroup;
 
+import io.eksflow.machine.NodeLabels;
 import io.eksflow.kubernetes.Kubernetes;
 import io.eksflow.kubernetes.Node;
 import io.eksflow.kubernetes.Pod;
@@ -21,7 +22,7 @@ final class Nodes {
 
     Nodes(Platform platform, String cluster, String group) {
         kubernetes = Kubernetes.connect(platform, new Clusters(platform).require(cluster));
-        for (Node node : kubernetes.nodes(Tags.NODEGROUP_NAME + "=" + group)) {
+        for (Node node : kubernetes.nodes(Tags.NODEGROUP_NAME + "=" + NodeLabels.valueFor(group))) {
             if (node.instanceId() != null) {
                 byInstance.put(node.instanceId(), node);
             }

@@ -12,7 +12,9 @@ public final class Benchmark {
       switch (name) {
         case "creation" -> SimulatedBenchmark.creation(table);
         case "scale" -> SimulatedBenchmark.scale(table);
-        default -> throw new IllegalArgumentException("no benchmark is named " + name + "; choose from creation, scale, cli and cold-start");
+        case "cli" -> CliBenchmark.run(table);
+                case "cold-start" -> ColdStartBenchmark.run(table);
+                default -> throw new IllegalArgumentException("no benchmark is named " + name + "; choose from creation, scale, cli and cold-start");
       }
     }
     System.exit(table.missed() ? 1 : 0);

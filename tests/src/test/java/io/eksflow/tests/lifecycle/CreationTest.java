@@ -134,6 +134,14 @@ class CreationTest {
     }
 
     @Test
+    void nodesAreFoundWhenTheGroupsNameIsNoValidLabel() {
+        demo.create("nodeGroups: [{name: own-}]");
+
+        assertThat(world.calls("kubernetes:list")).isNotEmpty();
+        assertThat(demo.instances("own-")).hasSize(2);
+    }
+
+    @Test
     void aStackOfTheSameNameThatIsNotOursIsNeverAdopted() {
         world.account()
                 .cloudFormation()
