@@ -74,7 +74,11 @@ public final class RoleStacks {
             Optional<String> arn = Optional.ofNullable(stack).flatMap(found -> found.output(RoleTemplate.ROLE));
             if (stack == null || arn.isEmpty()) {
                 findings.need(Quota.STACKS, stack == null ? 1 : 0);
-                deploy(name, role, Change.create(key.words(), key.name()));
+                deploy(
+                        name,
+                        role,
+                        Change.create(key.words(), key.name())
+                                .with(RoleGist.of(spec.template()).fields()));
                 return RoleSource.outputOf(name);
             }
             List<TemplateDiff.Difference> differences = TemplateDiff.between(stacks.templateOf(stack), spec.template());

@@ -60,6 +60,13 @@ class ServiceAccountsTest {
     }
 
     @Test
+    void thePlanShowsWhatANewRoleMayDo() {
+        assertThat(fields(world.plan(accounts(
+                        READER.replace("attachP", "roleName: named, wellKnownPolicies: {autoScaler: true}, attachP")))))
+                .contains("roleName: null -> named", "policies: null -> AmazonS3ReadOnlyAccess, PolicyAutoScaling");
+    }
+
+    @Test
     void attachRoleArnMakesNoRoleAndRoleOnlyMakesNoObject() {
         demo.converge(accounts(
                 "{metadata: {name: attached}, attachRoleARN: '" + role("theirs") + "'}",
