@@ -20,6 +20,7 @@
     <module>aws-sdk</module>
     <module>statemachine</module>
     <module>functions</module>
+    <module>lambda-artifact</module>
     <module>sandbox</module>
     <module>cli</module>
     <module>infra-cdk</module>

@@ -22,6 +22,7 @@ import io.eksflow.sandbox.kernel.Call;
 import io.eksflow.sandbox.kernel.Faults;
 import io.eksflow.sandbox.kernel.Kernel;
 import io.eksflow.sandbox.states.Execution;
+import io.eksflow.tests.deployment.RecordedCalls;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -51,6 +52,7 @@ public final class World implements AfterTestExecutionCallback {
         this.seed = seed;
         sandbox = Sandbox.create(region, seed);
         trace = new Trace(sandbox);
+        RecordedCalls.record(sandbox);
         installation = Installation.install(sandbox, Installation.standardDeployment(sandbox), new Log(trace::logged));
     }
 

@@ -1,0 +1,84 @@
+package io.eksflow.cdk;
+
+import io.eksflow.runtime.Deployment;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import software.amazon.awscdk.App;
+import software.amazon.awscdk.CfnOutput;
+import software.amazon.awscdk.Stack;
+import software.amazon.awscdk.StackProps;
+import software.amazon.awscdk.services.cloudwatch.actions.SnsAction;
+import software.amazon.awscdk.services.sns.Topic;
+
+/** The CDK app: one stack, set by context values such as {@code -c administrators=ARN,ARN}. */
+public final class EksflowApp {
+    private EksflowApp() {}
+
+    /** The one argument is the path of the Lambda artifact. */
+    public static void main(String[] args) {
+        var app = new App();
+        try {
+            addStack(app, Path.of(args[0]));
+        } catch (IllegalArgumentException e) {
+            System.err.println("Cannot deploy eksflow: " + e.getMessage()
+                    + ". Give settings as -c NAME=VALUE; docs/deployment.md lists them.");
+            System.exit(2);
+        }
+        app.synth();
+    }
+
+    public static Stack addStack(App app, Path artifact) {
+        EksflowSettings settings = settings(app, artifact);
+        var stack = new Stack(
+                app,
+                settings.name(),
+                StackProps.builder()
+                        .description("eksflow: makes this account match eksctl ClusterConfig files")
+                        .build());
+        var eksflow = new Eksflow(stack, "Eksflow", settings);
+        context(app, "alarmTopic")
+                .map(arn -> new SnsAction(Topic.fromTopicArn(stack, "AlarmTopic", arn)))
+                .ifPresent(action -> eksflow.alarms().forEach(alarm -> alarm.addAlarmAction(action)));
+        CfnOutput.Builder.create(stack, "StateMachine")
+                .value(eksflow.stateMachineArn())
+                .build();
+        CfnOutput.Builder.create(stack, "EventBus")
+                .value(eksflow.eventBus().getEventBusName())
+                .build();
+        CfnOutput.Builder.create(stack, "Bucket")
+                .value(eksflow.bucket().getBucketName())
+                .build();
+        CfnOutput.Builder.create(stack, "SubmitterPolicy")
+                .value(eksflow.submitterPolicy().getManagedPolicyArn())
+                .build();
+        CfnOutput.Builder.create(stack, "ServiceToken")
+                .value(eksflow.serviceToken())
+                .exportName(settings.name() + "-service-token")
+                .build();
+        return stack;
+    }
+
+    private static EksflowSettings settings(App app, Path artifact) {
+        List<String> administrators = context(app, "administrators").stream()
+                .flatMap(list -> Stream.of(list.split(",(?=\\s*arn:)", -1)))
+                .map(String::strip)
+                .toList();
+        String mayDelete = context(app, "eventsMayDelete").orElse("false");
+        if (!Set.of("true", "false").contains(mayDelete)) {
+            throw new IllegalArgumentException("eventsMayDelete must be true or false");
+        }
+        EksflowSettings settings = EksflowSettings.of(artifact, administrators)
+                .withName(context(app, "name").orElse(Deployment.DEFAULT_NAME))
+                .withEventsMayDelete(Boolean.parseBoolean(mayDelete));
+        return context(app, "permissionsBoundary")
+                .map(settings::withPermissionsBoundary)
+                .orElse(settings);
+    }
+
+    private static Optional<String> context(App app, String key) {
+        return Optional.ofNullable(app.getNode().tryGetContext(key)).map(Object::toString);
+    }
+}

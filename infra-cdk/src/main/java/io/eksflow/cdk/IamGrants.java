@@ -1,0 +1,49 @@
+package io.eksflow.cdk;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** How far each IAM action reaches. A file may name any role, so names cannot narrow it. */
+final class IamGrants {
+    private static final List<String> ROLE_TAKERS = List.of(
+            "autoscaling.amazonaws.com",
+            "ec2.amazonaws.com",
+            "ec2.amazonaws.com.cn",
+            "eks.amazonaws.com",
+            "eks-fargate-pods.amazonaws.com",
+            "eks-nodegroup.amazonaws.com",
+            "pods.eks.amazonaws.com");
+
+    private static final List<String> LINKED_SERVICES = List.of(
+            "autoscaling.amazonaws.com",
+            "eks.amazonaws.com",
+            "eks-fargate.amazonaws.com",
+            "eks-nodegroup.amazonaws.com",
+            "spot.amazonaws.com");
+
+    private static final Pattern ON_MANAGED_POLICY =
+            Pattern.compile("iam:((Create|Delete|Get|List)Policy(Versions?)?|ListEntitiesForPolicy)");
+
+    private IamGrants() {}
+
+    static Grant of(String action, Arns arns) {
+        if (action.equals("iam:PassRole")) {
+            return Grant.on(action, arns.iam("role/*"))
+                    .when("StringEqualsIfExists", "iam:PassedToService", ROLE_TAKERS);
+        }
+        if (action.equals("iam:CreateServiceLinkedRole")) {
+            return Grant.on(action, arns.iam("role/aws-service-role/*"))
+                    .when("StringEquals", "iam:AWSServiceName", LINKED_SERVICES);
+        }
+        if (action.equals("iam:ListOpenIDConnectProviders")) {
+            return Grant.on(action, "*");
+        }
+        if (action.contains("OpenIDConnectProvider")) {
+            return Grant.on(action, arns.iam("oidc-provider/*eks*"));
+        }
+        if (ON_MANAGED_POLICY.matcher(action).matches()) {
+            return Grant.on(action, arns.iam("policy/*"));
+        }
+        return Grant.on(action, arns.iam(action.contains("InstanceProfile") ? "instance-profile/*" : "role/*"));
+    }
+}

@@ -1,0 +1,37 @@
+package io.eksflow.cdk;
+
+import io.eksflow.runtime.Deployment;
+import io.eksflow.runtime.Keys;
+import io.eksflow.runtime.Workflow;
+import java.util.stream.Stream;
+import software.amazon.awscdk.services.iam.ManagedPolicy;
+import software.constructs.Construct;
+
+/** What the CLI calls. Whoever holds it can submit any request. */
+final class SubmitterPolicy {
+    private SubmitterPolicy() {}
+
+    static ManagedPolicy create(Construct scope, String id, Deployment deployment) {
+        Arns arns = Arns.of(deployment);
+        String bucket = arns.s3(deployment.bucket());
+        String executions = deployment.executionArn(Workflow.MAIN, "*");
+        return ManagedPolicy.Builder.create(scope, id)
+                .path(arns.rolePath())
+                .description("Submit requests to eksflow and read their results")
+                .document(Grant.allowing(Stream.of(
+                        Grant.on(
+                                "ssm:GetParameter",
+                                arns.regional("ssm", "parameter" + Deployment.parameterName(deployment.name()))),
+                        Grant.on("states:StartExecution", deployment.arnOf(Workflow.MAIN)),
+                        Grant.on("states:ListExecutions", deployment.arnOf(Workflow.MAIN)),
+                        Grant.on("states:DescribeExecution", executions),
+                        Grant.on("states:GetExecutionHistory", executions),
+                        Grant.on("states:StopExecution", executions),
+                        Grant.on("s3:ListBucket", bucket),
+                        Grant.on("s3:GetObject", bucket + "/" + Keys.RUNS + "*", bucket + "/" + Keys.CLUSTERS + "*"),
+                        Grant.on("s3:PutObject", bucket + "/" + Keys.UPLOADS + "*"),
+                        Grant.on("eks:DescribeCluster", arns.regional("eks", "cluster/*")),
+                        Grant.on("iam:GetRole", arns.iam("role/*")))))
+                .build();
+    }
+}

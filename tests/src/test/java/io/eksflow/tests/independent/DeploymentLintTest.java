@@ -1,0 +1,71 @@
+package io.eksflow.tests.independent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.eksflow.runtime.Workflow;
+import io.eksflow.tests.deployment.Synthesized;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("independent")
+class DeploymentLintTest {
+    @TempDir
+    Path folder;
+
+    /** W3005 is about the dependencies that CDK adds between a function and its role. */
+    @Test
+    void cfnLintPassesTheDeploymentAndTheSampleTemplate() throws Exception {
+        var ran = NpmTools.run(
+                NpmTools.PREFIX.resolve("bin/python"),
+                "-c",
+                "import sys; from cfnlint.runner import main; sys.exit(main())",
+                "--ignore-checks",
+                "W3005",
+                "--regions",
+                Synthesized.REGION,
+                "--template",
+                Synthesized.app().file(),
+                Synthesized.bounded().file(),
+                NpmTools.ROOT.resolve("events/custom-resource.yaml"));
+        assertThat(ran.output()).isEmpty();
+        assertThat(ran.status()).isZero();
+    }
+
+    @Test
+    void aslValidatorPassesEveryFileAndNotABrokenOne() throws Exception {
+        List<Object> command = new ArrayList<>(List.of("node", NpmTools.file(".bin/asl-validator")));
+        try (var files = Files.list(NpmTools.ROOT.resolve("statemachine"))) {
+            List<Path> definitions =
+                    files.filter(file -> file.toString().endsWith(".asl.json")).toList();
+            assertThat(definitions).hasSameSizeAs(Workflow.values());
+            for (Path file : definitions) {
+                command.addAll(
+                        List.of("--json-path", withArns(file.getFileName().toString(), Files.readString(file))));
+            }
+        }
+        var ran = NpmTools.run(command.toArray());
+        assertThat(ran.status()).as(ran.output()).isZero();
+
+        command.addAll(List.of(
+                "--json-path",
+                withArns(
+                        "broken.json",
+                        Workflow.CLOSE.definition().replace("\"Next\": \"Done\"", "\"Next\": \"Nowhere\""))));
+        assertThat(NpmTools.run(command.toArray()).status()).isNotZero();
+    }
+
+    private Path withArns(String name, String definition) throws IOException {
+        return Files.writeString(
+                folder.resolve(name),
+                definition
+                        .replace("${Partition}", "aws")
+                        .replaceAll("\\$\\{(\\w+Workflow)}", Synthesized.regional("states", "stateMachine:$1"))
+                        .replaceAll("\\$\\{(\\w+)}", Synthesized.regional("lambda", "function:$1")));
+    }
+}

@@ -1,0 +1,111 @@
+package io.eksflow.tests.independent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.eksflow.runtime.Deployment;
+import io.eksflow.runtime.Handlers;
+import io.eksflow.runtime.Json;
+import io.eksflow.runtime.Workflow;
+import io.eksflow.tests.World;
+import io.eksflow.tests.deployment.IamRequest;
+import io.eksflow.tests.deployment.RecordedCalls;
+import io.eksflow.tests.deployment.Synthesized;
+import io.eksflow.tests.independent.IamSimulator.Question;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs last, so that it sees the calls of every scenario. */
+@Tag("independent")
+@Order(Integer.MAX_VALUE)
+class HandlerPermissionsTest {
+    @TempDir
+    Path folder;
+
+    private final Synthesized template = Synthesized.app();
+    private final Deployment deployed = template.deployment();
+
+    @Test
+    void everyRecordedCallIsAllowedByItsFunctionsRole() throws Exception {
+        World world = World.create();
+        world.succeeds(world.apply(World.file("examples/cluster.yaml")));
+        world.succeeds(world.delete(World.file("examples/cluster.yaml")));
+        List<Question> questions = RecordedCalls.all().stream()
+                .map(call -> Question.of(
+                        roleOf(call.handler()), Json.read(asDeployed(Json.text(call.request())), IamRequest.class)))
+                .distinct()
+                .toList();
+
+        Map<Question, String> decisions = IamSimulator.decide(template, questions, folder);
+
+        assertThat(decisions).hasSizeGreaterThan(100);
+        decisions.values().removeIf("Allowed"::equals);
+        assertThat(decisions.entrySet()).map(String::valueOf).isEmpty();
+    }
+
+    @Test
+    void rolesAreHeldToTheirResourcesAndConditions() throws Exception {
+        String bucket = "arn:aws:s3:::" + deployed.bucket();
+        String stack = Synthesized.regional("cloudformation", "stack/eksctl-demo-cluster/id");
+        Map<String, Object> asServiceRole = Map.of("cloudformation:RoleArn", deployed.serviceRoleArn());
+        List<Question> questions = List.of(
+                ask(Handlers.LOAD_REQUEST, "s3:GetObject", bucket + "/tickets/name.json", Map.of()),
+                ask(Handlers.DEPLOY_CLUSTER_STACK, "s3:PutObject", bucket + "/clusters/demo/lock.json", Map.of()),
+                ask(
+                        Handlers.DEPLOY_CLUSTER_STACK,
+                        "cloudformation:DeleteStack",
+                        stack.replace("eksctl-demo-cluster", "eksflow"),
+                        asServiceRole),
+                ask(Handlers.DEPLOY_CLUSTER_STACK, "cloudformation:CreateStack", stack, Map.of()),
+                ask(
+                        Handlers.DEPLOY_CLUSTER_STACK,
+                        "iam:PassRole",
+                        Synthesized.ADMIN,
+                        Map.of("iam:PassedToService", "cloudformation.amazonaws.com")),
+                ask(
+                        Handlers.INSTALL_ADDON,
+                        "iam:PassRole",
+                        Synthesized.ADMIN,
+                        Map.of("iam:PassedToService", "lambda.amazonaws.com")),
+                ask(
+                        Handlers.RELEASE_ADDRESS,
+                        "ec2:ReleaseAddress",
+                        Synthesized.regional("ec2", "elastic-ip/eipalloc-1"),
+                        Map.of()),
+                ask(
+                        Handlers.EXTEND_CLUSTER_STACK,
+                        "ec2:DeleteSubnet",
+                        Synthesized.regional("ec2", "subnet/subnet-1"),
+                        Map.of()),
+                ask(Handlers.RECEIVE_EVENT, "states:StartExecution", deployed.arnOf(Workflow.REMOVE), Map.of()),
+                ask(Handlers.REPORT, "sts:AssumeRole", deployed.kubernetesRoleArn(), Map.of()));
+
+        assertThat(IamSimulator.decide(template, questions, folder))
+                .allSatisfy((question, decision) ->
+                        assertThat(decision).as("%s", question).isEqualTo("ImplicitlyDenied"));
+    }
+
+    private Question ask(Handlers handler, String action, String resource, Map<String, Object> context) {
+        return Question.of(roleOf(handler), new IamRequest(action, resource, context));
+    }
+
+    private String roleOf(Handlers handler) {
+        return template.function(handler).get("Role").asText();
+    }
+
+    /** Sandboxes have names of their own for what CloudFormation would name, and some are in other regions. */
+    private String asDeployed(String text) {
+        return text.replaceAll("(arn:aws:[a-z0-9]+):[a-z]{2}-[a-z]+-\\d:", "$1:" + Synthesized.REGION + ":")
+                .replaceAll("eksflow-" + Synthesized.ACCOUNT + "-[a-z0-9-]+", deployed.bucket())
+                .replace(
+                        "arn:aws:iam::" + Synthesized.ACCOUNT + ":role/eksflow-cloudformation",
+                        deployed.serviceRoleArn())
+                .replace(
+                        "arn:aws:iam::" + Synthesized.ACCOUNT + ":role/eksflow-kubernetes",
+                        deployed.kubernetesRoleArn());
+    }
+}
