@@ -1,10 +1,12 @@
 package io.eksflow.cli;
 
+import io.eksflow.address.AllocatedAddresses;
 import io.eksflow.cli.connect.Connection;
 import io.eksflow.cli.view.ResultText;
 import io.eksflow.report.LastRun;
 import io.eksflow.report.Outputs;
 import java.util.Map;
+import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -33,13 +35,15 @@ final class OutputsCommand extends BaseCommand {
         }
     }
 
-    /** From the last run, since an address that the user supplied carries no tag of ours. */
+    /** The last run's file may have left out some of ours, and the user's own carry no tag to find them by. */
     private static Map<String, Outputs.Address> addresses(Connection connection, String name) {
-        return connection
+        Map<String, Outputs.Address> addresses = new TreeMap<>();
+        connection
                 .platform()
                 .bucket()
                 .get(LastRun.keyFor(name), LastRun.class)
-                .map(last -> last.result().outputs().addresses())
-                .orElse(Map.of());
+                .ifPresent(last -> addresses.putAll(last.result().outputs().addresses()));
+        addresses.putAll(AllocatedAddresses.of(connection.platform(), name, addresses));
+        return addresses;
     }
 }

@@ -126,10 +126,12 @@ class LifeCycleTest {
     void onlyLimitsARunAndASandboxKeepsItsRegion() {
         String addresses = "---\napiVersion: eksflow.io/v1alpha1\nkind: ClusterExtras\naddresses: [{name: partner}]\n";
         succeeds("apply", Shell.CONFIG + addresses, "--only", "addresses");
+        succeeds("apply", Shell.CONFIG + addresses.replace("partner", "later"), "--only", "addresses");
         assertThat(nodegroups()).isEmpty();
         assertThat(shell.inSandbox("outputs", "demo").out())
                 .contains(
                         "addresses.partner",
+                        "addresses.later",
                         shell.dumped("addresses", "PublicIp").get(0));
 
         Shell.Reply elsewhere =

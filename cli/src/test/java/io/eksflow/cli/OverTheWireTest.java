@@ -60,7 +60,7 @@ class OverTheWireTest {
 
     @BeforeEach
     void serveAndSignIn(@TempDir Path home) throws IOException, NoSuchAlgorithmException {
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
         server.createContext("/", this::answer);
         server.start();
         shell = new Shell(home);

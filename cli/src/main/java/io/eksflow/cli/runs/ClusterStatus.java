@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ClusterStatus(
         String cluster, List<Running> running, @Nullable Ended last) {
-    /** @param steps the steps under way */
+    /** A run that has not ended, with the steps under way. */
     public record Running(
             String run,
             Action action,

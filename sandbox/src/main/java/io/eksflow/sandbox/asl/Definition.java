@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** A state machine, a Parallel branch or a Map's item processor. */
 public record Definition(String startAt, Map<String, State> states, Optional<Duration> timeout) {
-    /** @throws InvalidDefinition if Step Functions would refuse it */
+    /** Throws {@link InvalidDefinition} if Step Functions would refuse it. */
     public static Definition parse(String json) {
         return DefinitionParser.parse(json);
     }

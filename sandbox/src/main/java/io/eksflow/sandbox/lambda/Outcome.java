@@ -4,6 +4,6 @@ package io.eksflow.sandbox.lambda;
 public sealed interface Outcome {
     record Returned(String payload) implements Outcome {}
 
-    /** @param error the name under which Step Functions reports it */
+    /** The error has the name under which Step Functions reports it. */
     record Failed(String error, String cause) implements Outcome {}
 }
