@@ -28,7 +28,7 @@ class ReferenceTest {
 
     @Test
     void theManualsExampleIsAccepted() throws IOException {
-        String example = Files.readString(ROOT.resolve("docs/config.md")).split("```yaml\n|```")[1];
+        String example = Files.readString(ROOT.resolve("docs/config.md")).split("```yaml\n|```", -1)[1];
 
         assertThat(Configs.accepted(Configs.APPLY.read(example)).extras().addresses())
                 .isNotEmpty();
