@@ -12,8 +12,6 @@ public final class Benchmark {
       switch (name) {
         case "creation" -> SimulatedBenchmark.creation(table);
         case "scale" -> SimulatedBenchmark.scale(table);
-        case "cli" -> CliBenchmark.run(table);
-                case "cold-start" -> ColdStartBenchmark.run(table);
                 default -> throw new IllegalArgumentException("no benchmark is named " + name + "; choose from creation, scale, cli and cold-start");
       }
     }
