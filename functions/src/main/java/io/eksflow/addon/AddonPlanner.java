@@ -152,6 +152,11 @@ final class AddonPlanner {
         Optional<String> chosen = Optional.ofNullable(installed)
                 .filter(version -> fits && found.versions().contains(version))
                 .or(() -> found.choose(asked));
+        if (chosen.isEmpty() && installed != null && survey.submission().rollback()) {
+            findings.warn("addon %s does not go back to %s, which Kubernetes %s cannot run"
+                    .formatted(wanted.name(), asked, survey.version()));
+            return Optional.of(found.following(installed));
+        }
         if (chosen.isEmpty()) {
             findings.refuse(
                     wanted.path() + ".version",

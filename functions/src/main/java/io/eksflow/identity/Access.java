@@ -97,8 +97,7 @@ final class Access {
     /** Lazily, since one is usually enough. */
     Stream<String> administratorsAfter() {
         Stream<String> named = Stream.concat(
-                listed.keySet().stream()
-                        .filter(principal -> listed.get(principal).isAdministrator()),
+                listed.values().stream().filter(Entry::isAdministrator).map(Entry::principal),
                 firstAdministrators().stream());
         return Stream.<Supplier<Stream<String>>>of(() -> named, this::holdersOfAdminPolicy)
                 .flatMap(Supplier::get)

@@ -30,7 +30,7 @@ public record PodRole(
         @Nullable String boundary,
         Permissions permissions,
         Map<String, String> tags) {
-    /** @param pattern whether the name may hold wildcards */
+    /** An account, or with {@code pattern} all whose names match one with wildcards. */
     public record Subject(String namespace, String name, boolean pattern) {}
 
     static PodRole of(ServiceAccount account) {

@@ -25,7 +25,8 @@ public final class BearerToken {
         URI sts = StsEndpointProvider.defaultProvider()
                 .resolveEndpoint(p -> p.region(Region.of(region)).useGlobalEndpoint(false))
                 .join()
-                .url();
+                .endpointUrl()
+                .toUri();
         SdkHttpRequest request = SdkHttpRequest.builder()
                 .method(SdkHttpMethod.GET)
                 .uri(sts)

@@ -2,7 +2,7 @@ package io.eksflow.kubernetes;
 
 import com.fasterxml.jackson.databind.JsonNode;
 
-/** @param instanceId empty for a node that is not an EC2 instance */
+/** A node. One that is not an EC2 instance has an empty {@code instanceId}. */
 public record Node(String name, String instanceId, boolean ready, boolean unschedulable) {
     static Node from(JsonNode node) {
         String providerId = node.path("spec").path("providerID").asText("");

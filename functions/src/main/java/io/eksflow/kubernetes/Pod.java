@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Set;
 
 /**
+ * A pod, as a drain sees it.
+ *
  * @param boundToNode a DaemonSet's pod or a mirror pod, which a drain leaves in place
  * @param finished it has succeeded or failed, and runs nothing
  * @param terminating it has been told to stop, and may still be running

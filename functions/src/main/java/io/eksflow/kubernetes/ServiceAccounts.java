@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /** A cluster's ServiceAccount objects. Each write holds only if the object is still as it was read. */
 public final class ServiceAccounts {
-    /** @param object all of it, so that a write gives back every field that it does not mean to change */
+    /** The whole object, so that a write gives back every field that it does not mean to change. */
     public record Live(JsonNode object) {
         public String namespace() {
             return object.path("metadata").path("namespace").asText();

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.config.Scope;
 import io.eksflow.report.Result;
+import io.eksflow.request.Trigger;
 import io.eksflow.runtime.Json;
 import io.eksflow.sandbox.kernel.Call;
 import io.eksflow.sandbox.kernel.Fault;
@@ -262,6 +263,28 @@ class AddonsTest {
         assertThat(demo.addon("coredns").configurationValues()).isEqualTo("replicaCount: 3");
         assertThat(demo.addon("vpc-cni").serviceAccountRoleArn()).isNotNull();
         assertThat(demo.converge(newer).changes()).isEmpty();
+    }
+
+    @Test
+    void aStacksRollbackAfterAnUpgradeKeepsTheAddonThatTheClusterCanRun() {
+        String older = file("addons: [{name: kube-proxy, version: v1.33.9-eksbuild.2}]");
+        world.succeeds(asResource(older, Trigger.Operation.CREATE, false));
+        world.succeeds(
+                asResource(older.replace("1.34", "1.35").replace("v1.33", "v1.35"), Trigger.Operation.UPDATE, false));
+
+        Result result = world.succeeds(asResource(older, Trigger.Operation.UPDATE, true));
+
+        assertThat(result.warnings()).anyMatch(warning -> warning.contains("kube-proxy does not go back"));
+        assertThat(demo.addon("kube-proxy").addonVersion()).isEqualTo("v1.35.9-eksbuild.2");
+    }
+
+    private Result asResource(String file, Trigger.Operation operation, boolean rollback) {
+        var resource = new Trigger.Resource(
+                "stack", "Cluster", operation, operation == Trigger.Operation.CREATE ? null : "demo", rollback);
+        return world.submit(Json.object()
+                .put("config", file)
+                .set("trigger", Json.tree(new Trigger(resource, List.of())))
+                .toString());
     }
 
     @Test
