@@ -1,20 +1,28 @@
 package io.eksflow.tests.bench;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Runs the benchmarks named, or all of them, and exits with 1 if a figure misses its target. */
 public final class Benchmark {
-  private Benchmark() {}
+    private Benchmark() {}
 
-  public static void main(String[] args) throws Exception {
-    var table = new Table();
-    for (String name : args.length == 0 ? List.of("creation", "scale", "cli", "cold-start") : List.of(args)) {
-      switch (name) {
-        case "creation" -> SimulatedBenchmark.creation(table);
-        case "scale" -> SimulatedBenchmark.scale(table);
-                default -> throw new IllegalArgumentException("no benchmark is named " + name + "; choose from creation, scale, cli and cold-start");
-      }
+    public static void main(String[] args) throws Exception {
+        var table = new Table();
+        Path scratch = Files.createTempDirectory(Files.createDirectories(Path.of("tests/target")), "benchmark")
+                .toAbsolutePath();
+        for (String name : args.length == 0 ? List.of("creation", "scale", "cli", "cold-start") : List.of(args)) {
+            switch (name) {
+                case "creation" -> SimulatedBenchmark.creation(table);
+                case "scale" -> SimulatedBenchmark.scale(table);
+                case "cli" -> CliBenchmark.run(table, scratch);
+                case "cold-start" -> ColdStartBenchmark.run(table, scratch);
+                default ->
+                    throw new IllegalArgumentException(
+                            "no benchmark is named " + name + "; choose from creation, scale, cli and cold-start");
+            }
+        }
+        System.exit(table.missed() ? 1 : 0);
     }
-    System.exit(table.missed() ? 1 : 0);
-  }
 }

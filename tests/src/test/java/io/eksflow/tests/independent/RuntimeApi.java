@@ -1,10 +1,11 @@
 package io.eksflow.tests.independent;
 
+import static io.eksflow.tests.independent.BucketStub.reply;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.eksflow.tests.deployment.Synthesized;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
@@ -15,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Lambda's Runtime API on loopback, for one invocation. It also stands in for S3, where it takes writes and denies reads. */
+/** Lambda's Runtime API on loopback, for one invocation. Other paths go to a stand-in for AWS. */
 final class RuntimeApi implements AutoCloseable {
     /** @param kind "ready", "init/error", "response" or "error" */
     record Outcome(String kind, String body) {}
@@ -27,11 +28,11 @@ final class RuntimeApi implements AutoCloseable {
     private final AtomicBoolean delivered = new AtomicBoolean();
 
     /** Without an event, the outcome is that the runtime asks for one. */
-    RuntimeApi(@Nullable String event) throws IOException {
+    RuntimeApi(@Nullable String event, BucketStub aws) throws IOException {
         this.event = event;
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/2018-06-01/runtime/", this::runtime);
-        server.createContext("/", this::s3);
+        server.createContext("/", aws::handle);
         server.start();
     }
 
@@ -69,24 +70,6 @@ final class RuntimeApi implements AutoCloseable {
                             "tenant")
                     .forEach(exchange.getResponseHeaders()::add);
             reply(exchange, 200, event);
-        }
-    }
-
-    private void s3(HttpExchange exchange) throws IOException {
-        exchange.getRequestBody().readAllBytes();
-        if (exchange.getRequestMethod().equals("PUT")) {
-            exchange.sendResponseHeaders(200, -1);
-            exchange.close();
-        } else {
-            reply(exchange, 403, "<Error><Code>AccessDenied</Code><Message>Access Denied</Message></Error>");
-        }
-    }
-
-    private static void reply(HttpExchange exchange, int status, String body) throws IOException {
-        byte[] bytes = body.getBytes(StandardCharsets.UTF_8);
-        exchange.sendResponseHeaders(status, bytes.length);
-        try (OutputStream output = exchange.getResponseBody()) {
-            output.write(bytes);
         }
     }
 }
