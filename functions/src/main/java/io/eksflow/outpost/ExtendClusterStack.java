@@ -57,8 +57,8 @@ public final class ExtendClusterStack implements ExtensionStep {
             throw new StepFailed(stack.remedy());
         }
         String name = "eksflow-outposts-" + context.token("change-set");
-        return AwsErrors.ifFound(() ->
-                        client().describeChangeSet(r -> r.stackName(stack.id()).changeSetName(name)))
+        return AwsErrors.ifFound(() -> client().describeChangeSet(
+                                r -> r.stackName(stack.name()).changeSetName(name)))
                 .map(changeSet -> review(stack, changeSet))
                 .orElseGet(() -> propose(stack, name, work, context));
     }
@@ -72,7 +72,7 @@ public final class ExtendClusterStack implements ExtensionStep {
                 records.require(OutpostCidrs.class));
         AwsErrors.unless(
                 AwsErrors.Outcome.CONFLICT,
-                () -> client().createChangeSet(r -> r.stackName(stack.id())
+                () -> client().createChangeSet(r -> r.stackName(stack.name())
                         .changeSetName(name)
                         .changeSetType(ChangeSetType.UPDATE)
                         .templateBody(StackSpec.bodyOf(template))

@@ -5,7 +5,7 @@ import io.eksflow.runtime.AwsErrors;
 import java.util.Optional;
 
 /** The availability zone to which an Outpost is anchored. */
-record OutpostZone(String name) {
+public record OutpostZone(String name) {
     /** Empty if there is no such Outpost, or it has no zone yet. */
     static Optional<OutpostZone> of(Aws aws, String outpostArn) {
         return AwsErrors.ifFound(() -> aws.outposts().getOutpost(r -> r.outpostId(outpostArn)))

@@ -25,6 +25,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Drives steps against an emulator as the workflows would, for one cluster with a name of its own. */
@@ -69,10 +70,16 @@ final class Wire {
     }
 
     <W extends Record> void finish(Step<W> step, W work) throws InterruptedException {
+        runUntil(step, work, () -> false);
+    }
+
+    /** Runs rounds until the step is done or the condition holds. */
+    <W extends Record> void runUntil(Step<W> step, W work, BooleanSupplier condition) throws InterruptedException {
         JsonNode memo = null;
         String status = "";
         for (int round = 0; round < MOST_ROUNDS; round++) {
-            if (!(step.advance(work, contextWith(memo)) instanceof Progress.Waiting waiting)) {
+            if (!(step.advance(work, contextWith(memo)) instanceof Progress.Waiting waiting)
+                    || condition.getAsBoolean()) {
                 return;
             }
             memo = waiting.memo() == null ? memo : Json.tree(waiting.memo());

@@ -9,8 +9,10 @@ import io.eksflow.address.AllocateAddress;
 import io.eksflow.address.ReleaseAddress;
 import io.eksflow.config.UpdateConfig;
 import io.eksflow.outpost.ChooseOutpostCidrs;
+import io.eksflow.outpost.ExtendClusterStack;
 import io.eksflow.outpost.ListVpcSubnets;
 import io.eksflow.outpost.OutpostCidrs;
+import io.eksflow.outpost.OutpostZone;
 import io.eksflow.outpost.PlannedExtension;
 import io.eksflow.report.Outputs;
 import io.eksflow.run.Progress;
@@ -90,6 +92,27 @@ abstract class WireSuite {
     }
 
     @Test
+    void theClusterStackGainsTheOutpostsSubnets() throws InterruptedException {
+        Wire wire = new Wire(endpoint());
+        String vpc = clusterStack(wire);
+        var work = new PlannedExtension(
+                wire.cluster, OUTPOST, new OutpostCidrs("192.168.64.0/19", "192.168.96.0/19", 2, 3));
+        // Neither emulator has Outposts, so the first step's finding is supplied.
+        new RunRecords(wire.platform, wire.run).put(new OutpostZone(Wire.REGION + "a"));
+        wire.finish(new ListVpcSubnets(wire.platform), work);
+        wire.finish(new ChooseOutpostCidrs(wire.platform), work);
+
+        // moto leaves a stack's outputs and time as they were after a change set, so the step never sees the end.
+        wire.runUntil(
+                new ExtendClusterStack(wire.platform),
+                work,
+                () -> cidrsIn(wire, vpc).size() == 4);
+
+        assertThat(cidrsIn(wire, vpc))
+                .containsExactlyInAnyOrder("192.168.0.0/19", "192.168.32.0/19", "192.168.64.0/19", "192.168.96.0/19");
+    }
+
+    @Test
     void targetGroupsAreAttachedInBatchesAndOnlyOursAreDetached() throws InterruptedException {
         assumeTrue(hasCompute());
         Wire wire = new Wire(endpoint());
@@ -160,6 +183,13 @@ abstract class WireSuite {
                 .toList();
     }
 
+    private static List<String> cidrsIn(Wire wire, String vpc) {
+        return wire.aws.ec2().describeSubnets().subnets().stream()
+                .filter(subnet -> subnet.vpcId().equals(vpc))
+                .map(subnet -> subnet.cidrBlock())
+                .toList();
+    }
+
     private static List<String> attachedTo(Wire wire, String group) {
         return wire.aws
                 .autoScaling()
@@ -174,6 +204,7 @@ abstract class WireSuite {
         return createStack(wire, wire.cluster, """
                 {"Resources": {
                   "VPC": {"Type": "AWS::EC2::VPC", "Properties": {"CidrBlock": "192.168.0.0/16"}},
+                  "PublicRouteTable": {"Type": "AWS::EC2::RouteTable", "Properties": {"VpcId": {"Ref": "VPC"}}},
                   "Public": {"Type": "AWS::EC2::Subnet", "Properties": {"VpcId": {"Ref": "VPC"}, "CidrBlock": "192.168.0.0/19"}},
                   "Private": {"Type": "AWS::EC2::Subnet", "Properties": {"VpcId": {"Ref": "VPC"}, "CidrBlock": "192.168.32.0/19"}}},
                  "Outputs": {

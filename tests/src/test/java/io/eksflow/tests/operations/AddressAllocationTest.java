@@ -176,6 +176,16 @@ class AddressAllocationTest extends Scenario {
     }
 
     @Test
+    void aRunningGatewayIsNeverReplacedToTakeANamedAddress() {
+        applied(demo(""));
+
+        Result result = world.apply(demo(extras("addresses: [{name: natgw}]")));
+
+        assertThat(result.summary()).contains("Refused", "NATGateway");
+        assertThat(world.writes()).isEmpty();
+    }
+
+    @Test
     void aGatewayNameThatNoGatewayTakesIsPointedOut() {
         Result plan = world.plan(demo("vpc: {nat: {gateway: HighlyAvailable}}" + extras("addresses: [{name: natgw}]")));
 

@@ -6,6 +6,7 @@ import io.eksflow.config.Scope;
 import io.eksflow.report.Result;
 import io.eksflow.tests.EksctlCluster;
 import io.eksflow.tests.Option;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,24 @@ class TagPropagationTest extends Scenario {
                 .filteredOn(key -> key.startsWith(TEMPLATE))
                 .containsExactly(TEMPLATE + "label/theirs");
         assertConverged(off);
+    }
+
+    @Test
+    void tagsThatAStackUpdateDropsArePutBackInTheSameRun() {
+        String file = labelled("pool: gpu").replace("managedNodeGroups", "nodeGroups");
+        applied(file);
+        world.kernel().observe(call -> {
+            if (call.action().equals("cloudformation:UpdateStack")) {
+                world.account()
+                        .autoScaling()
+                        .untag(scalingGroupOf("gpu").autoScalingGroupName(), List.of(TEMPLATE + "label/pool"));
+            }
+        });
+
+        applied(file.replace("name: gpu", "name: gpu, maxInstanceLifetime: 86400"), Option.allowDisruption());
+
+        assertThat(world.calls(WRITE)).hasSize(1);
+        assertThat(tagsOf("gpu")).containsEntry(TEMPLATE + "label/pool", "gpu");
     }
 
     @Test
