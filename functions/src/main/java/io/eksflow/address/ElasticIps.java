@@ -21,6 +21,7 @@ import software.amazon.awssdk.services.ec2.model.NatGatewayAddress;
 import software.amazon.awssdk.services.ec2.model.NatGatewayState;
 import software.amazon.awssdk.services.ec2.model.ResourceType;
 import software.amazon.awssdk.services.ec2.model.Tag;
+import software.amazon.awssdk.services.ec2.model.TagSpecification;
 
 /** EC2's calls about addresses. */
 final class ElasticIps {
@@ -53,8 +54,10 @@ final class ElasticIps {
     Outputs.Address allocate(Map<String, String> tags) {
         var reply = aws.ec2WithoutRetries()
                 .allocateAddress(r -> r.domain(DomainType.VPC)
-                        .tagSpecifications(
-                                s -> s.resourceType(ResourceType.ELASTIC_IP).tags(listOf(tags))));
+                        .tagSpecifications(TagSpecification.builder()
+                                .resourceType(ResourceType.ELASTIC_IP)
+                                .tags(listOf(tags))
+                                .build()));
         return new Outputs.Address(reply.publicIp(), reply.allocationId());
     }
 

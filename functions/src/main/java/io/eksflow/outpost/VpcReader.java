@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.ec2.model.Filter;
 import software.amazon.awssdk.services.ec2.model.Subnet;
 import software.amazon.awssdk.services.ec2.model.SubnetCidrBlockStateCode;
 import software.amazon.awssdk.services.ec2.model.Vpc;
@@ -56,8 +57,8 @@ record VpcReader(Aws aws) {
         });
         return aws
                 .ec2()
-                .describeSubnetsPaginator(
-                        r -> r.filters(filter -> filter.name("vpc-id").values(vpcId)))
+                .describeSubnetsPaginator(r ->
+                        r.filters(Filter.builder().name("vpc-id").values(vpcId).build()))
                 .subnets()
                 .stream()
                 .sorted(Comparator.comparing(Subnet::subnetId))

@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
 import software.amazon.awssdk.services.autoscaling.model.DescribeAutoScalingGroupsRequest;
+import software.amazon.awssdk.services.autoscaling.model.Filter;
 import software.amazon.awssdk.services.autoscaling.model.Instance;
 import software.amazon.awssdk.services.autoscaling.model.LifecycleState;
 import software.amazon.awssdk.services.autoscaling.model.Tag;
@@ -90,7 +91,7 @@ public final class ScalingGroups {
     }
 
     public List<ScalingGroup> withTagKey(String key) {
-        return list(r -> r.filters(filter -> filter.name("tag-key").values(key)));
+        return list(r -> r.filters(Filter.builder().name("tag-key").values(key).build()));
     }
 
     /** Writes the tags that differ. A new tag is not copied to instances; an old one keeps its setting. */

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
+import software.amazon.awssdk.services.autoscaling.model.Tag;
 import software.amazon.awssdk.services.autoscaling.model.TagDescription;
 
 /** A new sandbox, and the words that these tests share. */
@@ -108,10 +109,12 @@ abstract class Scenario {
         String group = scalingGroupOf(nodegroup).autoScalingGroupName();
         world.aws()
                 .autoScaling()
-                .createOrUpdateTags(r -> r.tags(tag -> tag.resourceType("auto-scaling-group")
+                .createOrUpdateTags(r -> r.tags(Tag.builder()
+                        .resourceType("auto-scaling-group")
                         .resourceId(group)
                         .key(key)
                         .value(value)
-                        .propagateAtLaunch(false)));
+                        .propagateAtLaunch(false)
+                        .build()));
     }
 }
