@@ -58,6 +58,14 @@ public final class Machines {
 
         var subnets = new SubnetChooser(ec2, catalog, network, group, findings);
         List<Network.Subnet> candidates = subnets.candidates();
+        if (group.outpostARN() != null
+                && group.subnets().isEmpty()
+                && candidates.isEmpty()
+                && !canBeExtended(network)) {
+            findings.refuse(
+                    group.path() + ".subnets",
+                    "is needed in an existing VPC: list its subnets that are on the Outpost");
+        }
         var types = new TypeChooser(catalog, group, findings)
                 .choose(
                         earlier.map(NodegroupChoices::types).orElse(null),
@@ -82,6 +90,14 @@ public final class Machines {
                         survey.version())
                 .map(image -> new NodegroupChoices(
                         types, image, placement, launchTemplate, roleArn, ownGroups, network.cidr(), cniPolicy));
+    }
+
+    /** Whether the VPC may be in the cluster's stack, where subnets can be added to it. */
+    private boolean canBeExtended(Network network) {
+        return network.owned()
+                || (survey.guest()
+                        && survey.clusterStack().isPresent()
+                        && !survey.config().vpc().existing());
     }
 
     private void warnIfCutOff(NodeGroup group, Network network, Findings findings) {

@@ -25,9 +25,11 @@ final class Selection {
                 && (selector.deny() == null || !finds(selector.deny(), type));
     }
 
-    /** Accelerated and older types are taken only when nothing else matches, as they need other images or cost more. */
+    /** One image must serve them all, so plain types come first, then NVIDIA's. Older ones are a last resort. */
     static List<TypeFacts> best(List<TypeFacts> matching) {
-        return preferring(preferring(matching, type -> !type.accelerated()), TypeFacts::current).stream()
+        List<TypeFacts> plain = preferring(matching, type -> !type.accelerated());
+        List<TypeFacts> alike = preferring(plain, type -> type.hardware().accelerator() == Hardware.Accelerator.NVIDIA);
+        return preferring(alike, TypeFacts::current).stream()
                 .sorted(Comparator.comparing(TypeFacts::name))
                 .toList();
     }

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Writes a JSON tree as TOML. Nulls, which TOML lacks, are left out. */
+/** Writes a JSON tree as TOML. The reader has refused nulls, which TOML lacks. */
 final class Toml {
     private static final Pattern BARE_KEY = Pattern.compile("[A-Za-z0-9_-]+");
 
@@ -30,9 +30,7 @@ final class Toml {
     }
 
     private static Stream<Map.Entry<String, JsonNode>> fields(JsonNode table) {
-        return table.propertyStream()
-                .filter(field -> !field.getValue().isNull())
-                .sorted(Map.Entry.comparingByKey());
+        return table.propertyStream().sorted(Map.Entry.comparingByKey());
     }
 
     private static String pair(Map.Entry<String, JsonNode> field) {
@@ -44,10 +42,7 @@ final class Toml {
             return fields(node).map(Toml::pair).collect(Collectors.joining(", ", "{", "}"));
         }
         if (node.isArray()) {
-            return node.valueStream()
-                    .filter(item -> !item.isNull())
-                    .map(Toml::value)
-                    .collect(Collectors.joining(", ", "[", "]"));
+            return node.valueStream().map(Toml::value).collect(Collectors.joining(", ", "[", "]"));
         }
         return node.isTextual() ? quoted(node.asText()) : node.asText();
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of a nodegroup stack that needs no cluster: its role and, if self-managed, its instance profile. */
 record NodeRole(Value roleArn, @Nullable Value profileArn) {
-    private static final String PROFILE = "NodeInstanceProfile";
+    static final String PROFILE = "NodeInstanceProfile";
     private static final String PULL_IMAGES = "AmazonEC2ContainerRegistryPullOnly";
 
     static NodeRole addTo(Template template, NodeGroup group, NodegroupChoices choices, Deployment deployment) {

@@ -10,25 +10,25 @@ final class Rules {
     private Rules() {}
 
     static Fields everything(String description) {
-        return rule("-1", 0, 65535, description);
+        return new Fields().with("Description", description).with("IpProtocol", "-1");
     }
 
     static Fields https(String description) {
-        return rule("tcp", 443, 443, description);
+        return tcp(443, 443, description);
     }
 
     static Fields highPorts(String description) {
-        return rule("tcp", 1025, 65535, description);
+        return tcp(1025, 65535, description);
     }
 
     static Fields ssh() {
-        return rule("tcp", 22, 22, "SSH");
+        return tcp(22, 22, "SSH");
     }
 
-    private static Fields rule(String protocol, int from, int to, String description) {
+    private static Fields tcp(int from, int to, String description) {
         return new Fields()
                 .with("Description", description)
-                .with("IpProtocol", protocol)
+                .with("IpProtocol", "tcp")
                 .with("FromPort", from)
                 .with("ToPort", to);
     }

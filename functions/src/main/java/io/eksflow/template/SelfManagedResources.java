@@ -27,13 +27,15 @@ record SelfManagedResources(
                 "AWS::AutoScaling::AutoScalingGroup",
                 scalingGroup(latest, settings.instanceName()));
         if (choices.existingRoleArn() == null) {
+            // EKS rejects a role that is only seconds old. The profile takes minutes, and nodes wait for it anyway.
             template.add(
-                    ACCESS_ENTRY,
-                    "AWS::EKS::AccessEntry",
-                    new Fields()
-                            .with("ClusterName", config.name())
-                            .with("PrincipalArn", role.roleArn())
-                            .with("Type", "EC2_LINUX"));
+                            ACCESS_ENTRY,
+                            "AWS::EKS::AccessEntry",
+                            new Fields()
+                                    .with("ClusterName", config.name())
+                                    .with("PrincipalArn", role.roleArn())
+                                    .with("Type", "EC2_LINUX"))
+                    .after(NodeRole.PROFILE);
         }
         Stream.of(ACCESS_ENTRY, NodeSecurityGroups.API_RULE)
                 .filter(template::has)

@@ -44,6 +44,12 @@ class NodegroupTemplateTest {
     }
 
     @Test
+    void theAccessEntryGivesItsNewRoleTimeToBecomeKnown() {
+        assertThat(render("nodeGroups: [{name: a}]").at("/Resources/AccessEntry/DependsOn"))
+                .isEqualTo(yaml("[NodeInstanceProfile]"));
+    }
+
+    @Test
     void anExistingRoleGoesIntoTheProfileByNameAndKeepsItsPathElsewhere() {
         JsonNode template =
                 render("nodeGroups: [{name: a, iam: {instanceRoleARN: 'arn:aws:iam::111122223333:role/team/nodes'}}]");
