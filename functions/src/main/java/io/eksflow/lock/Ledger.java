@@ -1,6 +1,7 @@
 package io.eksflow.lock;
 
 import io.eksflow.runtime.Keys;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,13 +14,17 @@ import org.jspecify.annotations.Nullable;
 record Ledger(
         @Nullable NewestRun newest,
         @Nullable Owner owner,
+ List<Departure> departures,
         @Nullable String decidedFor,
         Admission.@Nullable Decision decision) {
-    static final Ledger EMPTY = new Ledger(null, null, null, null);
+    static final Ledger EMPTY = new Ledger(null, null, List.of(), null, null);
 
     static String keyFor(String cluster) {
         return Keys.cluster(cluster, "ledger");
     }
+
+    /** A custom resource that was deleted without deleting the cluster. Its earlier requests may still be waiting. */
+    record Departure(String stackId, String logicalId, Instant requestedAt) {}
 
     /** @param logicalIds more than one while a resource is being renamed */
     record Owner(String stackId, List<String> logicalIds) {}

@@ -75,6 +75,9 @@ final class ResourceEvent {
         List<Problem> problems = new ArrayList<>();
         ObjectNode request =
                 operation() == Trigger.Operation.DELETE ? deletion(cluster, region) : application(problems);
+        if (rollback && (request.path("options").isObject() || !request.has("options"))) {
+            adaptToRollback(request.withObjectProperty("options"));
+        }
         return request.put("requestId", name())
                 .put("requestedBy", "resource " + text("LogicalResourceId") + " of stack " + stackId())
                 .set(
@@ -83,6 +86,14 @@ final class ResourceEvent {
                                 new Trigger.Resource(
                                         stackId(), text("LogicalResourceId"), operation(), cluster, rollback),
                                 problems)));
+    }
+
+    /** The old plan's digest cannot hold now, and undoing a restart of nodes takes the consent that it had. */
+    private void adaptToRollback(ObjectNode options) {
+        options.remove("expectPlan");
+        if (event.at("/OldResourceProperties/options/allowDisruption").asBoolean()) {
+            options.put("allowDisruption", true);
+        }
     }
 
     private ObjectNode application(List<Problem> problems) {

@@ -25,13 +25,12 @@ final class SubmitterPolicy {
                         Grant.on("states:StartExecution", deployment.arnOf(Workflow.MAIN)),
                         Grant.on("states:ListExecutions", deployment.arnOf(Workflow.MAIN)),
                         Grant.on("states:DescribeExecution", executions),
-                        Grant.on("states:GetExecutionHistory", executions),
-                        Grant.on("states:StopExecution", executions),
                         Grant.on("s3:ListBucket", bucket),
                         Grant.on("s3:GetObject", bucket + "/" + Keys.RUNS + "*", bucket + "/" + Keys.CLUSTERS + "*"),
                         Grant.on("s3:PutObject", bucket + "/" + Keys.UPLOADS + "*"),
                         Grant.on("eks:DescribeCluster", arns.regional("eks", "cluster/*")),
-                        Grant.on("iam:GetRole", arns.iam("role/*")))))
+                        Grant.on("ec2:DescribeAddresses", "*"),
+Grant.on("iam:GetRole", arns.iam("role/*")))))
                 .build();
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.eksflow.runtime.Json;
+import io.eksflow.sandbox.kernel.Fault;
 import io.eksflow.tests.World;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -92,6 +93,22 @@ class ResourceOwnershipTest {
 
         a.delete(stays, "demo", DEMO).succeeds();
         assertThat(world.dump("clusters")).isEmpty();
+    }
+
+    @Test
+    void aCreateThatIsOvertakenByItsOwnRollbackMakesNoOrphan() {
+        world.sandbox().lambda().faults().inject(Fault.THROTTLED, "TakeLock").times(9);
+        var create = a.create("Cluster", DEMO.deepCopy().put("ServiceTimeout", 15));
+        String physicalId = create.fails("still running").get("PhysicalResourceId").asText();
+        world.sandbox().lambda().faults().clear();
+        world.sandbox().lambda().faults().inject(Fault.THROTTLED, attempt -> attempt.action().equals("TakeLock") && attempt.request().toString().contains("\"apply\"")).always();
+
+        a.delete("Cluster", physicalId, DEMO).succeeds();
+        world.sandbox().lambda().faults().clear();
+        wiring.settle();
+
+        assertThat(wiring.results().get(1).summary()).contains("was deleted while it waited");
+        assertThat(world.writes()).isEmpty();
     }
 
     @Test
