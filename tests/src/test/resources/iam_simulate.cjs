@@ -26,7 +26,9 @@ async function decide({ role, action, resource, context }, policies) {
 }
 
 async function main(input, output) {
-  const { questions, policies } = JSON.parse(fs.readFileSync(input));
+  // The simulator takes no ARN without an account, as those of AWS's public parameters are.
+  const text = fs.readFileSync(input, "utf8").replaceAll("::parameter/aws/", ":000000000000:parameter/aws/");
+  const { questions, policies } = JSON.parse(text);
   const decisions = [];
   for (const question of questions) decisions.push(await decide(question, policies));
   fs.writeFileSync(output, JSON.stringify(decisions));

@@ -52,31 +52,51 @@ final class Admission {
 
     private Ledger delete(Trigger.Resource resource, List<String> holders) {
         if (!holders.contains(resource.logicalId())) {
-            return depart(resource, ledger.owner(), "resource %s does not own cluster %s".formatted(resource.logicalId(), run.cluster()));
+            return depart(
+                    resource,
+                    ledger.owner(),
+                    "resource %s does not own cluster %s".formatted(resource.logicalId(), run.cluster()));
         }
-        List<String> others = holders.stream().filter(id -> !id.equals(resource.logicalId())).toList();
+        List<String> others =
+                holders.stream().filter(id -> !id.equals(resource.logicalId())).toList();
         return others.isEmpty()
                 ? start(ledger.owner())
-                : depart(resource, new Ledger.Owner(resource.stackId(), others), "cluster %s now belongs to resource %s".formatted(run.cluster(), String.join(", ", others)));
+                : depart(
+                        resource,
+                        new Ledger.Owner(resource.stackId(), others),
+                        "cluster %s now belongs to resource %s".formatted(run.cluster(), String.join(", ", others)));
     }
 
     /** It outdates only this resource's own requests, so that a stranger's rollback cannot cancel the owner's. */
     private Ledger depart(Trigger.Resource resource, Ledger.@Nullable Owner owner, String why) {
         Instant stillWaiting = request.requestedAt().minus(TakeLock.DEADLINE.multipliedBy(2));
         List<Ledger.Departure> departures = Stream.concat(
-                ledger.departures().stream().filter(departure -> departure.requestedAt().isAfter(stillWaiting)),
-                Stream.of(new Ledger.Departure(resource.stackId(), resource.logicalId(), request.requestedAt()))).toList();
-        return new Ledger(ledger.newest(), owner, departures, run.execution().arn(), Decision.leave("nothing was removed, because " + why));
+                        ledger.departures().stream()
+                                .filter(departure -> departure.requestedAt().isAfter(stillWaiting)),
+                        Stream.of(
+                                new Ledger.Departure(resource.stackId(), resource.logicalId(), request.requestedAt())))
+                .toList();
+        return new Ledger(
+                ledger.newest(),
+                owner,
+                departures,
+                run.execution().arn(),
+                Decision.leave("nothing was removed, because " + why));
     }
 
     private boolean hasDeparted(Trigger.Resource resource) {
-        return ledger.departures().stream().anyMatch(departure -> departure.stackId().equals(resource.stackId())
-                && departure.logicalId().equals(resource.logicalId()) && isOlderThan(departure.requestedAt()));
+        return ledger.departures().stream()
+                .anyMatch(departure -> departure.stackId().equals(resource.stackId())
+                        && departure.logicalId().equals(resource.logicalId())
+                        && isOlderThan(departure.requestedAt()));
     }
 
     private Ledger claim(Trigger.Resource resource, List<String> holders) {
         if (hasDeparted(resource)) {
-            return stop(Decision.refuse("this request is outdated: resource " + resource.logicalId() + " was deleted while it waited"), ledger.owner());
+            return stop(
+                    Decision.refuse("this request is outdated: resource " + resource.logicalId()
+                            + " was deleted while it waited"),
+                    ledger.owner());
         }
         if (holders.contains(resource.logicalId()) || !request.whole()) {
             return start(ledger.owner());
@@ -126,7 +146,8 @@ final class Admission {
     }
 
     private Ledger stop(Decision decision, Ledger.@Nullable Owner owner) {
-        return new Ledger(ledger.newest(), owner, ledger.departures(), run.execution().arn(), decision);
+        return new Ledger(
+                ledger.newest(), owner, ledger.departures(), run.execution().arn(), decision);
     }
 
     /** An event's time is cut to the second, which must not make it older than a run of that same second. */

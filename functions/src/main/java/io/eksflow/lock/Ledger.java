@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 record Ledger(
         @Nullable NewestRun newest,
         @Nullable Owner owner,
- List<Departure> departures,
+        List<Departure> departures,
         @Nullable String decidedFor,
         Admission.@Nullable Decision decision) {
     static final Ledger EMPTY = new Ledger(null, null, List.of(), null, null);

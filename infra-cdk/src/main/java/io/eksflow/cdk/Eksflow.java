@@ -56,9 +56,8 @@ public final class Eksflow extends Construct {
                 boundary,
                 settings.eventsMayDelete());
         var functions = new Functions(this, "Functions", deployment, settings);
-        var workflows = new Workflows(this, "Workflows", deployment, functions);
+        new Workflows(this, "Workflows", deployment, functions);
         var triggers = new Triggers(this, "Triggers", deployment, eventBus, functions);
-        triggers.getNode().addDependency(workflows);
         alarms = Alarms.create(new Construct(this, "Alarms"), deployment, functions, triggers.deadLetters());
         serviceToken = functions.get(Handlers.RECEIVE_RESOURCE_REQUEST).getFunctionArn();
         submitterPolicy = SubmitterPolicy.create(this, "SubmitterPolicy", deployment);

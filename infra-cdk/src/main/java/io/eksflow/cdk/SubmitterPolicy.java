@@ -30,7 +30,7 @@ final class SubmitterPolicy {
                         Grant.on("s3:PutObject", bucket + "/" + Keys.UPLOADS + "*"),
                         Grant.on("eks:DescribeCluster", arns.regional("eks", "cluster/*")),
                         Grant.on("ec2:DescribeAddresses", "*"),
-Grant.on("iam:GetRole", arns.iam("role/*")))))
+                        Grant.on("iam:GetRole", arns.iam("role/*")))))
                 .build();
     }
 }

@@ -1,6 +1,7 @@
 package io.eksflow.tests.deployment;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import software.amazon.awscdk.assertions.Template;
 
 class TemplateTest {
     private static final String MACHINE = "AWS::StepFunctions::StateMachine";
@@ -119,6 +121,11 @@ class TemplateTest {
                 .properties(MACHINE)
                 .forEach(machine ->
                         assertThat(machine.get("StateMachineName").asText()).hasSizeLessThanOrEqualTo(80));
+    }
+
+    @Test
+    void hasNoCircularReference() {
+        assertThatCode(() -> Template.fromString(Files.readString(app.file()))).doesNotThrowAnyException();
     }
 
     /** A new ID would replace the resource in every deployment. */

@@ -18,7 +18,10 @@ class DeploymentLintTest {
     @TempDir
     Path folder;
 
-    /** W3005 is about the dependencies that CDK adds between a function and its role. */
+    /**
+     * W3005 is about the dependency that CDK adds from a function to its role. E3601 reads definitions without their
+     * substitutions and refuses OutputPath on a Succeed state, which the language allows; asl-validator checks them.
+     */
     @Test
     void cfnLintPassesTheDeploymentAndTheSampleTemplate() throws Exception {
         var ran = NpmTools.run(
@@ -27,6 +30,7 @@ class DeploymentLintTest {
                 "import sys; from cfnlint.runner import main; sys.exit(main())",
                 "--ignore-checks",
                 "W3005",
+                "E3601",
                 "--regions",
                 Synthesized.REGION,
                 "--template",

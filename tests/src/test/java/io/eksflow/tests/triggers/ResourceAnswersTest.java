@@ -114,27 +114,37 @@ class ResourceAnswersTest {
 
     @Test
     void aRunThatTimesOut() {
-        String definition = Workflow.MAIN.definition().replaceFirst("\\{", "{\"TimeoutSeconds\": 120,").replace("${Partition}", "aws");
+        String definition = Workflow.MAIN
+                .definition()
+                .replaceFirst("\\{", "{\"TimeoutSeconds\": 120,")
+                .replace("${Partition}", "aws");
         for (Handlers handler : Handlers.values()) {
-            definition = definition.replace("${" + handler.simpleName() + "}", world.installation().functionArn(handler));
+            definition = definition.replace(
+                    "${" + handler.simpleName() + "}", world.installation().functionArn(handler));
         }
         for (Workflow workflow : Workflow.values()) {
-            definition = definition.replace("${" + workflow.placeholder() + "}", world.deployment().arnOf(workflow));
+            definition = definition.replace(
+                    "${" + workflow.placeholder() + "}", world.deployment().arnOf(workflow));
         }
         world.sandbox().stepFunctions().deploy(world.deployment().name(), definition);
 
         stack.create("Cluster", DEMO).fails("timed out");
 
         wiring.settle();
-        assertThat(wiring.results()).singleElement().matches(result -> result.summary().contains("timed out"));
+        assertThat(wiring.results())
+                .singleElement()
+                .matches(result -> result.summary().contains("timed out"));
         assertThat(new ClusterLock(world.platform()).holder("demo")).isEmpty();
     }
 
     @Test
     void aRollbackOfAnUpgradeWithNodesAndEncryptionIsNotRefused() {
-        String file = Configs.BARE.replace("us-west-2}", "us-west-2, version: '%s'}") + "managedNodeGroups: [{name: web, volumeSize: %d}]\nnodeGroups: [{name: batch}]\n";
+        String file = Configs.BARE.replace("us-west-2}", "us-west-2, version: '%s'}")
+                + "managedNodeGroups: [{name: web, volumeSize: %d}]\nnodeGroups: [{name: batch}]\n";
         ObjectNode old = Configs.request(file.formatted("1.33", 80));
-        ObjectNode next = Configs.request(file.formatted("1.34", 100) + "secretsEncryption: {keyARN: 'arn:aws:kms:us-west-2:111122223333:key/1234abcd-12ab-34cd-56ef-1234567890ab'}\n");
+        ObjectNode next = Configs.request(
+                file.formatted("1.34", 100)
+                        + "secretsEncryption: {keyARN: 'arn:aws:kms:us-west-2:111122223333:key/1234abcd-12ab-34cd-56ef-1234567890ab'}\n");
         next.putObject("options").put("allowDisruption", true);
         stack.create("Cluster", old).succeeds();
         stack.update("Cluster", "demo", old, next).succeeds();
@@ -142,7 +152,8 @@ class ResourceAnswersTest {
         stack.rollBack("Cluster", "demo", next, old).succeeds();
 
         assertThat(live().get(0)).isEqualTo("1.34");
-        assertThat(world.dump("nodegroups").get(0).findValue("version").asText()).isEqualTo("1.34");
+        assertThat(world.dump("nodegroups").get(0).findValue("version").asText())
+                .isEqualTo("1.34");
     }
 
     @Test

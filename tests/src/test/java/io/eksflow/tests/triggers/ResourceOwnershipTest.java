@@ -99,9 +99,17 @@ class ResourceOwnershipTest {
     void aCreateThatIsOvertakenByItsOwnRollbackMakesNoOrphan() {
         world.sandbox().lambda().faults().inject(Fault.THROTTLED, "TakeLock").times(9);
         var create = a.create("Cluster", DEMO.deepCopy().put("ServiceTimeout", 15));
-        String physicalId = create.fails("still running").get("PhysicalResourceId").asText();
+        String physicalId =
+                create.fails("still running").get("PhysicalResourceId").asText();
         world.sandbox().lambda().faults().clear();
-        world.sandbox().lambda().faults().inject(Fault.THROTTLED, attempt -> attempt.action().equals("TakeLock") && attempt.request().toString().contains("\"apply\"")).always();
+        world.sandbox()
+                .lambda()
+                .faults()
+                .inject(
+                        Fault.THROTTLED,
+                        attempt -> attempt.action().equals("TakeLock")
+                                && attempt.request().toString().contains("\"apply\""))
+                .always();
 
         a.delete("Cluster", physicalId, DEMO).succeeds();
         world.sandbox().lambda().faults().clear();
