@@ -135,9 +135,10 @@ class MotoInterpreterTest {
         List<String> leaves = new ArrayList<>();
         addLeaves("", world.dump(), leaves);
         return leaves.stream()
-                .map(leaf -> leaf.replaceAll(
-                        "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[A-Za-z0-9+/=]{60,}|[0-9a-f]{8,}|[0-9A-Z]{12,}|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z|\\d+([.-]\\d+){3}(?![\\d/])",
-                        "?"))
+                .map(leaf -> leaf.replaceAll("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "?")
+                        .replaceAll(
+                                "[A-Za-z0-9+/=]{60,}|[0-9a-f]{8,}|[0-9A-Z]{12,}|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z|\\d+([.-]\\d+){3}(?![\\d/])",
+                                "?"))
                 .sorted()
                 .toList();
     }

@@ -29,10 +29,18 @@ public final class PackagedFunction {
 
     private final Path task;
     private final Path noHosts;
+    private final Path nativeClient;
 
     public PackagedFunction(Path scratch) throws IOException {
         task = scratch.resolve("task");
         noHosts = Files.writeString(scratch.resolve("hosts"), "");
+        // Left to itself, every runtime unpacks this to one fixed path, and those that start together crash.
+        nativeClient = scratch.resolve("runtime-client.so");
+        String processor = System.getProperty("os.arch").equals("aarch64") ? "aarch_64" : "x86_64";
+        try (InputStream library =
+                AWSLambda.class.getResourceAsStream("/jni/libaws-lambda-jni.linux-" + processor + ".so")) {
+            Files.copy(library, nativeClient);
+        }
         Path lib = Files.createDirectories(task.resolve("lib"));
         try (FileSystem zip =
                         FileSystems.newFileSystem(NpmTools.ROOT.resolve("lambda-artifact/target/eksflow-lambda.zip"));
@@ -72,6 +80,7 @@ public final class PackagedFunction {
                             "-XX:TieredStopAtLevel=1",
                             "-Xmx255m",
                             "-Djdk.net.hosts.file=" + noHosts,
+                            "-D" + AWSLambda.class.getPackageName() + ".runtimeapi.NativeClient.JNI=" + nativeClient,
                             "-cp",
                             runtimeClassPath(),
                             AWSLambda.class.getName(),
