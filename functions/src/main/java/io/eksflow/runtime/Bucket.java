@@ -39,6 +39,10 @@ public final class Bucket {
         return AwsErrors.ifFound(
                         () -> aws.s3().getObjectAsBytes(r -> r.bucket(name).key(key)))
                 .map(object -> {
+                    // The URL-connection client takes a broken connection for the end of the body.
+                    if (object.asByteArrayUnsafe().length < object.response().contentLength()) {
+                        throw new TryAgain(uriOf(key) + " arrived cut short");
+                    }
                     ObjectNode record = Json.read(object.asByteArrayUnsafe(), ObjectNode.class);
                     if (record.path(VERSION_FIELD).asInt() != FORMAT_VERSION) {
                         throw new StepFailed(
