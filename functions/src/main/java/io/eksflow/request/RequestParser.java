@@ -28,6 +28,9 @@ public final class RequestParser {
     /** A fraction means the same here however it was written. Elsewhere 1.30 and 1.3 differ. */
     private static final Set<String> AMOUNTS = Set.of("maxPrice", "memory");
 
+    /** A state machine that starts ours adds this to the input, so that the console links the two executions. */
+    private static final String PARENT_EXECUTION = "AWS_STEP_FUNCTIONS_STARTED_BY_EXECUTION_ID";
+
     private final List<Problem> problems = new ArrayList<>();
 
     private RequestParser() {}
@@ -40,9 +43,11 @@ public final class RequestParser {
 
     /** The input as an object with a request's fields. A bare ClusterConfig, or anything but an object, is its config. */
     public static ObjectNode enveloped(JsonNode input) {
-        return input instanceof ObjectNode object && !object.has("apiVersion") && !object.has("kind")
-                ? object.deepCopy()
-                : Json.object().set("config", input);
+        if (!(input instanceof ObjectNode given)) {
+            return Json.object().set("config", input);
+        }
+        ObjectNode object = given.deepCopy().without(PARENT_EXECUTION);
+        return object.has("apiVersion") || object.has("kind") ? Json.object().set("config", object) : object;
     }
 
     private Request read(ObjectNode input) {

@@ -8,10 +8,13 @@ import static io.eksflow.tests.lifecycle.Demo.lines;
 import static io.eksflow.tests.lifecycle.Demo.problems;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.eksflow.config.Scope;
 import io.eksflow.plan.Change;
 import io.eksflow.report.Result;
+import io.eksflow.request.Action;
 import io.eksflow.run.Status;
+import io.eksflow.runtime.Json;
 import io.eksflow.sandbox.kernel.Fault;
 import io.eksflow.sandbox.quotas.Quota;
 import io.eksflow.tests.World;
@@ -124,5 +127,15 @@ class PlanTest {
     void aLimitedRequestCannotCreateTheCluster() {
         demo.assertRefused(
                 world.apply(file("managedNodeGroups: [{name: web}]"), only(Scope.NODEGROUPS)), "is not running");
+    }
+
+    @Test
+    void anotherStateMachineMayNameItselfInTheRequest() {
+        ObjectNode request = Json.read(world.request(Action.PLAN, file("")), ObjectNode.class)
+                .put(
+                        "AWS_STEP_FUNCTIONS_STARTED_BY_EXECUTION_ID",
+                        "arn:aws:states:us-west-2:111122223333:execution:pipeline:one");
+
+        assertThat(world.succeeds(world.submit(request.toString())).changes()).isNotEmpty();
     }
 }
