@@ -75,10 +75,7 @@ enum Setting {
                                 : live.controlPlaneScalingConfig().tierAsString(),
                         config.controlPlaneScalingConfig().tier());
             case ENCRYPTION ->
-                ifGiven(
-                        "secretsEncryption.keyARN",
-                        keyOf(live),
-                        config.secretsEncryption().keyARN());
+                keyDifferences(keyOf(live), config.secretsEncryption().keyARN());
             case VERSION -> ifGiven("metadata.version", live.version(), version);
         };
     }
@@ -148,6 +145,13 @@ enum Setting {
                                 wanted.publicAccess() ? new TreeSet<>(wanted.publicCidrs()) : null))
                 .flatMap(List::stream)
                 .toList();
+    }
+
+    /** EKS takes an alias, and from then on shows only the key that it stood for. */
+    private static List<Change.Field> keyDifferences(@Nullable String live, @Nullable String wanted) {
+        return live != null && wanted != null && wanted.contains(":alias/")
+                ? List.of()
+                : ifGiven("secretsEncryption.keyARN", live, wanted);
     }
 
     private static List<Change.Field> ifGiven(String path, @Nullable Object live, @Nullable Object wanted) {

@@ -5,10 +5,12 @@ import static io.eksflow.sandbox.eks.EksErrors.require;
 
 import io.eksflow.sandbox.ec2.Subnet;
 import io.eksflow.sandbox.kernel.AwsErrors;
+import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,7 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 import software.amazon.awssdk.services.eks.model.Cluster;
 import software.amazon.awssdk.services.eks.model.ComputeConfigRequest;
+import software.amazon.awssdk.services.eks.model.EncryptionConfig;
 import software.amazon.awssdk.services.eks.model.KubernetesNetworkConfigRequest;
 import software.amazon.awssdk.services.eks.model.LogSetup;
 import software.amazon.awssdk.services.eks.model.LogType;
@@ -163,5 +166,19 @@ record ClusterRules(Eks eks) {
                         .filter(setup -> !setup.types().isEmpty())
                         .toList())
                 .build();
+    }
+
+    /** EKS keeps the key that an alias stands for, and not the alias. */
+    static List<EncryptionConfig> withKeysForAliases(List<EncryptionConfig> configs) {
+        return configs.stream()
+                .map(config -> {
+                    String given = config.provider().keyArn();
+                    String key = given.replaceFirst(
+                            ":alias/.*", ":key/" + UUID.nameUUIDFromBytes(given.getBytes(StandardCharsets.UTF_8)));
+                    return config.toBuilder()
+                            .provider(provider -> provider.keyArn(key))
+                            .build();
+                })
+                .toList();
     }
 }

@@ -108,7 +108,8 @@ public record ClusterUpdates(Eks eks) {
                 cluster,
                 UpdateType.ASSOCIATE_ENCRYPTION_CONFIG,
                 "clusterVersion",
-                () -> cluster.change(model -> model.encryptionConfig(request.encryptionConfig())));
+                () -> cluster.change(
+                        model -> model.encryptionConfig(ClusterRules.withKeysForAliases(request.encryptionConfig()))));
     }
 
     ClusterState idle(String name) {

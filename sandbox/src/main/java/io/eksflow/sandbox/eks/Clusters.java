@@ -181,7 +181,7 @@ public record Clusters(Eks eks) {
                         .elasticLoadBalancing(balancing -> balancing.enabled(false)))
                 .logging(ClusterRules.merge(null, request.logging()))
                 .certificateAuthority(none -> {})
-                .encryptionConfig(request.encryptionConfig())
+                .encryptionConfig(ClusterRules.withKeysForAliases(request.encryptionConfig()))
                 .accessConfig(access -> access.authenticationMode(mode))
                 .upgradePolicy(policy -> policy.supportType(support))
                 .zonalShiftConfig(

@@ -187,4 +187,13 @@ class ClusterChangeTest {
                 .containsExactly("delete identity provider corp", "create identity provider corp");
         demo.assertSettled(file(body.formatted("two")));
     }
+
+    @Test
+    void aKeyGivenByItsAliasSettles() {
+        String body = "secretsEncryption: {keyARN: 'arn:aws:kms:us-west-2:111122223333:alias/demo'}";
+        demo.create(body);
+
+        assertThat(cluster().encryptionConfig().get(0).provider().keyArn()).contains(":key/");
+        demo.assertSettled(file(body));
+    }
 }
