@@ -43,7 +43,7 @@ public final class AwaitNodes implements Step<AwaitNodes.Expected> {
         }
         if (expected > 0 && work.kubernetesReachable()) {
             long ready = instances.stream()
-                    .filter(new Nodes(platform, context.cluster(), group.name())::isReady)
+                    .filter(new Nodes(platform, context.cluster(), group.name(), live)::isReady)
                     .count();
             if (ready < expected) {
                 return Progress.waiting(

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
+import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
 
 /** Empties a self-managed group before it is pruned. If its pods cannot leave, the group goes back into service. */
 public final class DrainNodes implements Step<GroupRef> {
@@ -43,7 +44,12 @@ public final class DrainNodes implements Step<GroupRef> {
     public Progress advance(GroupRef work, StepContext context) {
         Instant stop = platform.clock().instant().plus(LONGEST_ROUND);
         Predicate<String> inTime = unused -> platform.clock().instant().isBefore(stop);
-        var nodes = new Nodes(platform, context.cluster(), work.name());
+        AutoScalingGroup live =
+                new LiveGroups(platform).selfManaged(work.stackName()).orElse(null);
+        if (live == null) {
+            return Progress.done();
+        }
+        var nodes = new Nodes(platform, context.cluster(), work.name(), live);
         String upTo = context.memo(Drained.class).map(Drained::upTo).orElse("");
         boolean overdue = context.elapsed().compareTo(DRAIN_DEADLINE) > 0;
 

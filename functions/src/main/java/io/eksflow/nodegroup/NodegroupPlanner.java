@@ -139,10 +139,12 @@ record NodegroupPlanner(
         if (group.managed()) {
             groups.managed(survey.clusterName(), group.name())
                     .ifPresentOrElse(
-                            live -> planManaged(live, cluster, stack, applied, update.restartsNodes()), vanished);
+                            live -> planManaged(live, cluster, stack, applied, update.changesLaunchTemplate()),
+                            vanished);
         } else {
             groups.selfManaged(stack.name())
-                    .ifPresentOrElse(live -> planSelfManaged(live, ref, applied, update.restartsNodes()), vanished);
+                    .ifPresentOrElse(
+                            live -> planSelfManaged(live, ref, applied, update.changesLaunchTemplate()), vanished);
         }
     }
 
@@ -160,6 +162,17 @@ record NodegroupPlanner(
         }
         // Nodes follow the control plane only when the file asks for its version.
         String version = survey.version().equals(survey.config().metadata().version()) ? survey.version() : null;
+        // Bottlerocket numbers its releases apart from Kubernetes.
+        if (version != null
+                && !version.equals(live.version())
+                && group.releaseVersion() != null
+                && !group.amiFamily().bottlerocket()
+                && !group.releaseVersion().startsWith(version)) {
+            findings.refuse(
+                    group.path() + ".releaseVersion",
+                    "%s is not a release of Kubernetes %s; give one that is, or remove this field"
+                            .formatted(group.releaseVersion(), version));
+        }
         var roll = new RollNodegroup.Roll(
                 ref,
                 version,

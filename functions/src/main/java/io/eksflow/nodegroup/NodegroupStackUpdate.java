@@ -1,12 +1,16 @@
 package io.eksflow.nodegroup;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.eksflow.stack.TemplateDiff;
 import io.eksflow.stack.Templates;
 import io.eksflow.template.NodegroupTemplate;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The template that may safely follow a finished nodegroup's present one.
@@ -25,6 +29,9 @@ record NodegroupStackUpdate(
             Set.of("AWS::IAM::Role", "AWS::IAM::InstanceProfile", "AWS::EKS::AccessEntry");
     private static final Set<String> IDENTITY_NAMES = Set.of("RoleName", "Path", "Roles", "PrincipalArn", "Type");
 
+    private static final List<Map.Entry<String, Integer>> PURCHASE_DEFAULTS =
+            List.of(Map.entry("OnDemandBaseCapacity", 0), Map.entry("OnDemandPercentageAboveBaseCapacity", 100));
+
     static NodegroupStackUpdate of(ObjectNode live, ObjectNode rendered, boolean managed) {
         ObjectNode next = rendered.deepCopy();
         if (managed) {
@@ -34,15 +41,21 @@ record NodegroupStackUpdate(
             ObjectNode after = scalingGroupIn(next).remove(SET_BY_API);
             SET_BY_API.stream().filter(before::has).forEach(name -> after.set(name, before.get(name)));
         }
+        keepKeyPairs(live, next);
         return new NodegroupStackUpdate(
                 next,
                 TemplateDiff.between(live, next),
-                TemplateDiff.between(live, rendered).stream()
-                        .filter(NodegroupStackUpdate::isForbidden)
+                Stream.concat(
+                                TemplateDiff.between(live, rendered).stream().filter(NodegroupStackUpdate::isForbidden),
+                                purchaseChanges(live, rendered))
                         .toList());
     }
 
     boolean restartsNodes() {
+        return changesLaunchTemplate() || changes.stream().anyMatch(NodegroupStackUpdate::shortensLifetime);
+    }
+
+    boolean changesLaunchTemplate() {
         return changes.stream()
                 .anyMatch(change -> change.type().equals("AWS::EC2::LaunchTemplate")
                         && change.property().equals("LaunchTemplateData"));
@@ -60,6 +73,39 @@ record NodegroupStackUpdate(
 
     private static ObjectNode scalingGroupIn(ObjectNode template) {
         return (ObjectNode) Templates.propertiesOf(template, NodegroupTemplate.SCALING_GROUP);
+    }
+
+    /** Until a roll has succeeded, a managed group launches from a template version that names the earlier key. */
+    private static void keepKeyPairs(ObjectNode live, ObjectNode next) {
+        TemplateDiff.between(live, next).stream()
+                .filter(difference ->
+                        difference.isRemoval() && difference.type().equals("AWS::EC2::KeyPair"))
+                .forEach(difference -> Templates.keepResource(live, next, difference.logicalId()));
+    }
+
+    /** Auto Scaling at once starts replacing the instances that are older. */
+    private static boolean shortensLifetime(TemplateDiff.Difference change) {
+        int from = change.from() == null ? 0 : change.from().asInt();
+        int to = change.to() == null ? 0 : change.to().asInt();
+        return change.path().equals("MaxInstanceLifetime") && to > 0 && (from == 0 || to < from);
+    }
+
+    /** Auto Scaling would reach a new share of Spot instances by terminating nodes undrained. */
+    private static Stream<TemplateDiff.Difference> purchaseChanges(JsonNode live, JsonNode rendered) {
+        return PURCHASE_DEFAULTS.stream()
+                .map(option -> new TemplateDiff.Difference(
+                        NodegroupTemplate.SCALING_GROUP,
+                        "AWS::AutoScaling::AutoScalingGroup",
+                        option.getKey(),
+                        purchaseOption(live, option),
+                        purchaseOption(rendered, option)))
+                .filter(difference -> !Objects.equals(difference.from(), difference.to()));
+    }
+
+    private static JsonNode purchaseOption(JsonNode template, Map.Entry<String, Integer> option) {
+        return IntNode.valueOf(Templates.propertiesOf(template, NodegroupTemplate.SCALING_GROUP)
+                .at("/MixedInstancesPolicy/InstancesDistribution/" + option.getKey())
+                .asInt(option.getValue()));
     }
 
     private static boolean isForbidden(TemplateDiff.Difference difference) {

@@ -1,9 +1,9 @@
 package io.eksflow.nodegroup;
 
-import io.eksflow.machine.NodeLabels;
 import io.eksflow.kubernetes.Kubernetes;
 import io.eksflow.kubernetes.Node;
 import io.eksflow.kubernetes.Pod;
+import io.eksflow.machine.NodeLabels;
 import io.eksflow.runtime.Platform;
 import io.eksflow.stack.Tags;
 import io.eksflow.survey.Clusters;
@@ -11,21 +11,31 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
+import software.amazon.awssdk.services.autoscaling.model.Instance;
 
 /** A self-managed group's nodes in Kubernetes, by instance. */
 final class Nodes {
     private static final int PODS_NAMED = 5;
+    private static final String EVERY_NODE = "";
 
     private final Kubernetes kubernetes;
     private final Map<String, Node> byInstance = new TreeMap<>();
 
-    Nodes(Platform platform, String cluster, String group) {
+    /**
+     * Auto Scaling says which nodes are the group's. The label only shortens the listing: a user's own bootstrap may
+     * leave it out, and other nodes may carry it.
+     */
+    Nodes(Platform platform, String cluster, String group, AutoScalingGroup live) {
         kubernetes = Kubernetes.connect(platform, new Clusters(platform).require(cluster));
-        for (Node node : kubernetes.nodes(Tags.NODEGROUP_NAME + "=" + NodeLabels.valueFor(group))) {
-            if (node.instanceId() != null) {
-                byInstance.put(node.instanceId(), node);
-            }
+        Set<String> members =
+                live.instances().stream().map(Instance::instanceId).collect(Collectors.toSet());
+        add(Tags.NODEGROUP_NAME + "=" + NodeLabels.valueFor(group), members);
+        if (!byInstance.keySet().containsAll(LiveGroups.inService(live))) {
+            add(EVERY_NODE, members);
         }
     }
 
@@ -66,6 +76,12 @@ final class Nodes {
     static String describe(List<String> pods) {
         return String.join(", ", pods.subList(0, Math.min(PODS_NAMED, pods.size())))
                 + (pods.size() > PODS_NAMED ? " and " + (pods.size() - PODS_NAMED) + " more" : "");
+    }
+
+    private void add(String labelSelector, Set<String> members) {
+        kubernetes.nodes(labelSelector).stream()
+                .filter(node -> members.contains(node.instanceId()))
+                .forEach(node -> byInstance.put(node.instanceId(), node));
     }
 
     private Optional<Node> nodeOf(String instance) {

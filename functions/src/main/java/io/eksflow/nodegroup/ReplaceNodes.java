@@ -46,7 +46,7 @@ public final class ReplaceNodes implements Step<GroupRef> {
     public Progress advance(GroupRef work, StepContext context) {
         var groups = new LiveGroups(platform);
         AutoScalingGroup live = groups.requireSelfManaged(work.stackName());
-        var nodes = new Nodes(platform, context.cluster(), work.name());
+        var nodes = new Nodes(platform, context.cluster(), work.name(), live);
         List<String> outdated = LiveGroups.outdated(live);
         Turn turn = context.memo(Turn.class).orElse(new Turn("", true, Duration.ZERO));
         if (!turn.terminated() && outdated.contains(turn.instance())) {

@@ -15,6 +15,9 @@ import software.amazon.awssdk.services.elasticloadbalancingv2.model.TargetGroup;
 final class LoadBalancers {
     private static final int TAG_BATCH = 20;
 
+    /** Keeps a round inside the function's timeout. */
+    private static final int DELETIONS_PER_ROUND = 40;
+
     enum Kind {
         CLASSIC("load balancer"),
         BALANCER("load balancer"),
@@ -68,8 +71,15 @@ final class LoadBalancers {
                 .toList();
     }
 
+    /** Starts deleting what it finds, and names all of it. */
+    List<String> sweep() {
+        List<Found> found = find();
+        found.stream().limit(DELETIONS_PER_ROUND).forEach(this::delete);
+        return found.stream().map(each -> each.kind().words + " " + each.id()).toList();
+    }
+
     /** A target group stays while a listener holds it, and is then tried again. */
-    void delete(Found found) {
+    private void delete(Found found) {
         var elb = platform.aws().loadBalancing();
         AwsErrors.unless(
                 AwsErrors.Outcome.CONFLICT,

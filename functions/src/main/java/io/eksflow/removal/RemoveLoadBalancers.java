@@ -8,11 +8,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 
-/** Deletes the cluster's load balancers. It runs once the nodes are gone, so that no controller makes them again. */
+/** Deletes the cluster's load balancers. It runs once the nodes, and the controllers on them, are gone. */
 public final class RemoveLoadBalancers implements Step<Remains> {
     private static final Duration LEAST_PAUSE = Duration.ofSeconds(10);
-    /** Keeps a round inside the function's timeout. */
-    private static final int DELETIONS_PER_ROUND = 40;
 
     private final Platform platform;
 
@@ -33,13 +31,10 @@ public final class RemoveLoadBalancers implements Step<Remains> {
     @Override
     public Progress advance(Remains work, StepContext context) {
         platform.bucket().put(Remains.keyOf(context.cluster()), work);
-        var balancers = new LoadBalancers(platform, context.cluster(), Objects.requireNonNull(work.vpcId()));
-        List<LoadBalancers.Found> found = balancers.find();
-        found.stream().limit(DELETIONS_PER_ROUND).forEach(balancers::delete);
+        List<String> found =
+                new LoadBalancers(platform, context.cluster(), Objects.requireNonNull(work.vpcId())).sweep();
         return found.isEmpty()
                 ? Progress.done()
-                : Progress.waiting(
-                                found.get(0).kind().words + " " + found.get(0).id() + " is still there")
-                        .atLeast(LEAST_PAUSE);
+                : Progress.waiting(found.get(0) + " is still there").atLeast(LEAST_PAUSE);
     }
 }

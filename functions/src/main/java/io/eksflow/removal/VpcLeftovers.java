@@ -15,7 +15,7 @@ import software.amazon.awssdk.services.ec2.model.NetworkInterface;
 import software.amazon.awssdk.services.ec2.model.SecurityGroup;
 import software.amazon.awssdk.services.ec2.model.Tag;
 
-/** The network interfaces and security groups that Kubernetes leaves, which would keep a stack from being deleted. */
+/** What Kubernetes leaves in a VPC, which would keep a stack from being deleted. */
 final class VpcLeftovers {
     private static final int PAGE = 1000;
 
@@ -40,7 +40,13 @@ final class VpcLeftovers {
      * @param clusterIsGone until then, EKS's own security group is EKS's to delete
      */
     List<String> sweep(String vpcId, boolean clusterIsGone) {
-        List<String> left = new ArrayList<>(deleteDetachedInterfaces(inVpc(vpcId)));
+        List<String> left = new ArrayList<>();
+        if (clusterIsGone) {
+            // The controllers of Services and of Auto Mode run in the control plane, and can remake a balancer until it
+            // goes.
+            left.addAll(new LoadBalancers(platform, tags.cluster(), vpcId).sweep());
+        }
+        left.addAll(deleteDetachedInterfaces(inVpc(vpcId)));
         var ec2 = platform.aws().ec2();
         List<SecurityGroup> groups = ec2
                 .describeSecurityGroupsPaginator(r -> r.filters(inVpc(vpcId)).maxResults(PAGE))
@@ -72,7 +78,21 @@ final class VpcLeftovers {
                 .map(SecurityGroup::groupId)
                 .filter(id -> !id.equals(group.groupId()))
                 .collect(Collectors.toSet());
-        List<IpPermission> references = group.ipPermissions().stream()
+        var ec2 = platform.aws().ec2();
+        List<IpPermission> ingress = referencesTo(others, group.ipPermissions());
+        if (!ingress.isEmpty()) {
+            AwsErrors.ifFound(() -> ec2.revokeSecurityGroupIngress(
+                    r -> r.groupId(group.groupId()).ipPermissions(ingress)));
+        }
+        List<IpPermission> egress = referencesTo(others, group.ipPermissionsEgress());
+        if (!egress.isEmpty()) {
+            AwsErrors.ifFound(() -> ec2.revokeSecurityGroupEgress(
+                    r -> r.groupId(group.groupId()).ipPermissions(egress)));
+        }
+    }
+
+    private static List<IpPermission> referencesTo(Set<String> others, List<IpPermission> rules) {
+        return rules.stream()
                 .flatMap(rule -> rule.userIdGroupPairs().stream()
                         .filter(pair -> others.contains(pair.groupId()))
                         .map(pair -> IpPermission.builder()
@@ -82,11 +102,6 @@ final class VpcLeftovers {
                                 .userIdGroupPairs(source -> source.groupId(pair.groupId()))
                                 .build()))
                 .toList();
-        if (!references.isEmpty()) {
-            AwsErrors.ifFound(() -> platform.aws()
-                    .ec2()
-                    .revokeSecurityGroupIngress(r -> r.groupId(group.groupId()).ipPermissions(references)));
-        }
     }
 
     private List<String> deleteDetachedInterfaces(Filter where) {

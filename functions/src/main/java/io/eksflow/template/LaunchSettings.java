@@ -86,11 +86,12 @@ record LaunchSettings(ClusterConfig config, NodeGroup group, NodegroupChoices ch
         if (ssh.publicKey() == null) {
             return ssh.publicKeyName() == null ? null : Value.text(ssh.publicKeyName());
         }
-        // A key pair cannot change, and CloudFormation can replace one only under a new name.
+        // A key pair cannot change, so each key is a resource of its own, and a new one shows in the launch template.
         String key = ssh.publicKey().strip();
-        Value name = Value.stackName("-" + Hashes.sha256(key).substring(0, 16));
+        String hash = Hashes.sha256(key).substring(0, 16);
+        Value name = Value.stackName("-" + hash);
         return template.add(
-                        "KeyPair",
+                        "KeyPair" + hash,
                         "AWS::EC2::KeyPair",
                         new Fields().with("KeyName", name).with("PublicKeyMaterial", key))
                 .ref();

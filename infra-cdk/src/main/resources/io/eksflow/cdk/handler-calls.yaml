@@ -27,6 +27,12 @@ shared:
   callsKubernetes: &callsKubernetes
     eks:DescribeCluster: []
     sts:AssumeRole: []
+  deletesBalancers: &deletesBalancers
+    elasticloadbalancing:DeleteLoadBalancer: []
+    elasticloadbalancing:DeleteTargetGroup: []
+    elasticloadbalancing:DescribeLoadBalancers: []
+    elasticloadbalancing:DescribeTags: []
+    elasticloadbalancing:DescribeTargetGroups: []
 
 handlers:
   LoadRequest:
@@ -223,6 +229,8 @@ handlers:
     cloudformation:DescribeStackResources: []
   DrainNodes:
     <<: [*records, *callsKubernetes]
+    autoscaling:DescribeAutoScalingGroups: []
+    cloudformation:DescribeStackResources: []
   TagScalingGroups:
     <<: [*findsScalingGroups]
     autoscaling:CreateOrUpdateTags: []
@@ -353,29 +361,27 @@ handlers:
     ec2:DescribeNetworkInterfaces: []
     s3:DeleteObject: [clusters/*/applied/*]
   RemoveLoadBalancers:
-    elasticloadbalancing:DeleteLoadBalancer: []
-    elasticloadbalancing:DeleteTargetGroup: []
-    elasticloadbalancing:DescribeLoadBalancers: []
-    elasticloadbalancing:DescribeTags: []
-    elasticloadbalancing:DescribeTargetGroups: []
+    <<: [*deletesBalancers]
     s3:GetObject: [runs/*, clusters/*]
     s3:PutObject: [runs/*, clusters/*/deletion.json]
   DeleteClusterStack:
-    <<: [*records, *deletesStacks]
+    <<: [*records, *deletesStacks, *deletesBalancers]
     cloudformation:DescribeStackResources: []
     ec2:DeleteNetworkInterface: []
     ec2:DeleteSecurityGroup: []
     ec2:DescribeNetworkInterfaces: []
     ec2:DescribeSecurityGroups: []
+    ec2:RevokeSecurityGroupEgress: []
     ec2:RevokeSecurityGroupIngress: []
     eks:DescribeCluster: []
   VerifyDeletion:
-    <<: [*records]
+    <<: [*records, *deletesBalancers]
     cloudformation:DescribeStacks: []
     ec2:DeleteNetworkInterface: []
     ec2:DeleteSecurityGroup: []
     ec2:DescribeNetworkInterfaces: []
     ec2:DescribeSecurityGroups: []
+    ec2:RevokeSecurityGroupEgress: []
     ec2:RevokeSecurityGroupIngress: []
     eks:DescribeCluster: []
     s3:DeleteObject: [clusters/*/applied/*, clusters/*/deletion.json]

@@ -7,10 +7,13 @@ import static io.eksflow.tests.lifecycle.Demo.problems;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.eksflow.report.Result;
+import io.eksflow.request.Action;
 import io.eksflow.run.Status;
 import io.eksflow.sandbox.cloudformation.Mishaps;
+import io.eksflow.sandbox.ec2.SecurityGroup;
 import io.eksflow.tests.World;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -150,5 +153,42 @@ class DeletionTest {
 
         assertThat(world.succeeds(world.delete(file(""))).warnings())
                 .anyMatch(warning -> warning.contains("kept log group /aws/eks/demo/cluster"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", EXISTING_VPC})
+    void aBalancerThatTheControlPlaneRemakesGoesToo(String vpc) {
+        Set<String> before = world.account().liveObjects();
+        demo.create(vpc);
+
+        var execution = world.start(world.request(Action.DELETE, file("")));
+        world.runUntil(() -> world.account()
+                .cloudFormation()
+                .get("eksctl-demo-cluster")
+                .status
+                .toString()
+                .startsWith("DELETE"));
+        world.account().leftovers("demo").serviceBalancer("shop", "cart");
+
+        world.succeeds(world.await(execution).orElseThrow());
+        assertThat(world.account().liveObjects()).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void leftoverSecurityGroupsThatNameEachOtherGo(boolean egress) {
+        Set<String> before = world.account().liveObjects();
+        demo.create("");
+        var groups = world.account().ec2().securityGroups();
+        String vpc = world.account().eks().cluster("demo").resourcesVpcConfig().vpcId();
+        var tags = Map.of("elbv2.k8s.aws/cluster", "demo");
+        String front = groups.create(vpc, "k8s-front", "front", tags).id();
+        String back = groups.create(vpc, "k8s-back", "back", tags).id();
+        groups.authorize(front, new SecurityGroup.Rule(egress, "tcp", 80, 80, back, ""));
+        groups.authorize(back, new SecurityGroup.Rule(egress, "tcp", 80, 80, front, ""));
+
+        world.succeeds(world.delete(file("")));
+
+        assertThat(world.account().liveObjects()).isEqualTo(before);
     }
 }
