@@ -15,7 +15,7 @@ import software.amazon.awssdk.services.ec2.model.Ec2Exception;
 
 /** Finds a name's address or allocates it, and brings its tags up to date. */
 public final class AllocateAddress implements Step<AllocateAddress.Wanted> {
-    /** @param tags for an address that exists, only those that differ are needed */
+    /** For an address that exists, the tags may be just those to change. */
     public record Wanted(String name, Map<String, String> tags, boolean allocate) {}
 
     private final Platform platform;

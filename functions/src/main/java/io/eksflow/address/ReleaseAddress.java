@@ -18,6 +18,8 @@ import software.amazon.awssdk.services.ec2.model.Ec2Exception;
 /** Releases a name's addresses, or only those beyond the first. */
 public final class ReleaseAddress implements Step<ReleaseAddress.Unwanted> {
     /**
+     * The addresses of one name.
+     *
      * @param surplusOnly the name stays, with one address
      * @param spared allocation IDs that the plan keeps
      */

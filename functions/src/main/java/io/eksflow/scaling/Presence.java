@@ -8,7 +8,7 @@ import io.eksflow.survey.Survey;
 
 /** Where a nodegroup stands when a run begins, for the subjects that build on one. */
 public sealed interface Presence {
-    /** @param stackMayChange the run may update the stack, which may undo what was done to the group by API */
+    /** It exists. If the run may update its stack, that may undo what was done to the group by API. */
     record Running(NodegroupRef group, boolean stackMayChange) implements Presence {}
 
     /** This run makes it. */

@@ -25,6 +25,8 @@ record Arrivals(Platform platform, Survey survey, String nodegroup, List<Entry> 
     static final String KIND = "target group attachment";
 
     /**
+     * Plans the group, or refuses its entries.
+     *
      * @param takenOver target groups that another nodegroup is to leave once this one is healthy in them
      * @return the nodegroup, unless it was refused
      */

@@ -17,7 +17,7 @@ import software.amazon.awssdk.services.autoscaling.model.AutoScalingException;
 
 /** Attaches a nodegroup's Auto Scaling groups to target groups, having first marked each attachment as ours. */
 public final class AttachTargetGroups implements Step<AttachTargetGroups.Wanted> {
-    /** @param ours those of the ARNs that count as our attachments even if they are found in place */
+    /** The ARNs in {@code ours} count as our attachments even if they are found in place. */
     public record Wanted(NodegroupRef group, List<String> arns, List<String> ours) {}
 
     /** Auto Scaling groups for which the calls were made, so that a stale read does not repeat them. */

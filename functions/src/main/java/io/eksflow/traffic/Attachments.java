@@ -3,7 +3,7 @@ package io.eksflow.traffic;
 import io.eksflow.runtime.Aws;
 import io.eksflow.scaling.Batches;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.Map;
 import java.util.TreeMap;
 import software.amazon.awssdk.services.autoscaling.model.LoadBalancerTargetGroupState;
 
@@ -20,8 +20,8 @@ record Attachments(Aws aws) {
     }
 
     /** By ARN. */
-    SortedMap<String, State> of(String scalingGroup) {
-        SortedMap<String, State> states = new TreeMap<>();
+    Map<String, State> of(String scalingGroup) {
+        Map<String, State> states = new TreeMap<>();
         aws.autoScaling().describeLoadBalancerTargetGroupsPaginator(r -> r.autoScalingGroupName(scalingGroup)).stream()
                 .flatMap(page -> page.loadBalancerTargetGroups().stream())
                 .filter(attachment -> !"Removed".equals(attachment.state()))

@@ -84,7 +84,7 @@ public record EksctlCluster(World world, String name) {
         return output("VPC");
     }
 
-    /** @param suffix such as {@code cluster} or {@code nodegroup-web} */
+    /** The stack whose name ends in this, such as {@code cluster} or {@code nodegroup-web}. */
     public Stack stack(String suffix) {
         return new Stacks(world.platform()).require(StackNames.plain(name, suffix));
     }

@@ -35,7 +35,7 @@ public final class Moto implements AutoCloseable {
         return start(URI.create("http://127.0.0.1:" + freePort()));
     }
 
-    /** @param lambda a loopback server that speaks Lambda's Invoke API, to which the interpreter's tasks go */
+    /** The interpreter's tasks go to this loopback server, which speaks Lambda's Invoke API. */
     public static Moto start(URI lambda) throws IOException, InterruptedException {
         Path python = Path.of(
                 System.getenv()
