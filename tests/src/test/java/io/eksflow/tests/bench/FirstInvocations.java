@@ -60,6 +60,7 @@ final class FirstInvocations {
         world.apply(traffic);
         world.succeeds(world.apply(traffic));
         world.succeeds(world.apply(traffic.replace("- nodeGroup: blue", "- nodeGroup: green")));
+        world.succeeds(world.delete(traffic));
         TriggerTour.run(world);
 
         Map<Handlers, First> firsts = new EnumMap<>(Handlers.class);

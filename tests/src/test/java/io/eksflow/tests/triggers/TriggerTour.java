@@ -5,6 +5,7 @@ import io.eksflow.runtime.Handlers;
 import io.eksflow.runtime.Json;
 import io.eksflow.sandbox.kernel.Fault;
 import io.eksflow.tests.World;
+import java.time.Duration;
 import java.util.List;
 
 /** Gives every handler of the ways in something to do, for benchmarks. */
@@ -36,7 +37,9 @@ public final class TriggerTour {
             stack.create("Unlucky", Configs.request(Configs.named("fine"))).answer();
         }
         world.faults().clear();
-        wiring.tick();
+        var stopped = world.start(Configs.request(Configs.named("stopped")).toString());
+        world.sleep(Duration.ofMinutes(1));
+        world.sandbox().stepFunctions().stop(stopped, null, null);
         wiring.settle();
     }
 }
