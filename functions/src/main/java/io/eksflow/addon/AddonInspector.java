@@ -2,6 +2,7 @@ package io.eksflow.addon;
 
 import io.eksflow.config.Scope;
 import io.eksflow.identity.Networking;
+import io.eksflow.identity.PodIdentityAgent;
 import io.eksflow.identity.Reach;
 import io.eksflow.identity.RoleKey;
 import io.eksflow.identity.RoleStacks;
@@ -97,6 +98,10 @@ public final class AddonInspector implements Inspector {
                     .formatted(live.name()));
             return false;
         }
+        if (live.name().equals(PodIdentityAgent.ADDON) && cniKeepsPodIdentity()) {
+            findings.warn("addon %s is kept, because vpc-cni gets its credentials from it".formatted(live.name()));
+            return false;
+        }
         findings.plan(
                 Lane.ADDON_REMOVALS,
                 live.name(),
@@ -105,6 +110,25 @@ public final class AddonInspector implements Inspector {
                 new RemoveAddon.Removal(live.name()),
                 Change.delete(AddonPlanner.KIND, live.name()));
         return true;
+    }
+
+    private boolean cniKeepsPodIdentity() {
+        LiveAddon cni = addons.find(Networking.CNI).orElse(null);
+        if (cni == null) {
+            return false;
+        }
+        Wanted listed = wanted.get(Networking.CNI);
+        if (listed == null) {
+            return (survey.guest() || !cni.isOurs(survey.clusterName()))
+                    && !cni.settings().iam().podRoles().isEmpty();
+        }
+        boolean fromFile = Applied.read(platform, survey.clusterName(), Networking.CNI)
+                .filter(Applied::iam)
+                .isPresent();
+        return !new AddonRoles(platform, survey, listed, roles, new Findings())
+                .choose(cni.settings().version(), cni, fromFile)
+                .podRoles()
+                .isEmpty();
     }
 
     private void keepUp(LiveAddon live, Findings findings) {

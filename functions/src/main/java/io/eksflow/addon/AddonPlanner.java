@@ -223,15 +223,18 @@ final class AddonPlanner {
         return onlyFargate ? FargateDns.allowedIn(text) : text;
     }
 
-    /** Our clusters start without networking, so there is nobody's work to overwrite but our own accounts'. */
+    /**
+     * A new cluster is empty, and ours start without networking. So there is nobody's work to overwrite but the label
+     * that we put on a ServiceAccount, which is enough to fail its addon.
+     */
     private @Nullable String conflictPolicy() {
         Addon listed = wanted.listed();
         if (listed != null && listed.resolveConflicts() != null) {
             return listed.resolveConflicts();
         }
-        return (live == null || isRemade()) && !survey.guest() && Networking.ADDONS.contains(wanted.name())
-                ? "OVERWRITE"
-                : null;
+        boolean networking =
+                (live == null || isRemade()) && !survey.guest() && Networking.ADDONS.contains(wanted.name());
+        return networking || survey.creatingCluster() ? "OVERWRITE" : null;
     }
 
     private Lane lane() {

@@ -31,6 +31,10 @@ public final class CniRole {
                 || survey.stacksTagged(Tags.SERVICE_ACCOUNT_NAME, Networking.QUALIFIED_CNI_ACCOUNT).stream()
                         .anyMatch(stack -> stack.condition() == Stack.Condition.USABLE
                                 && !(stack.isOurs(cluster) && survey.removing()))
-                || new Associations(platform, cluster).hasStandalone(Networking.NAMESPACE, Networking.CNI_ACCOUNT);
+                || new Associations(platform, cluster)
+                        .keepsStandalone(
+                                Networking.NAMESPACE,
+                                Networking.CNI_ACCOUNT,
+                                survey.removing() && survey.covers(Scope.IDENTITY));
     }
 }

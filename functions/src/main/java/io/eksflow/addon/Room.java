@@ -2,7 +2,9 @@ package io.eksflow.addon;
 
 import io.eksflow.config.ClusterConfig;
 import io.eksflow.config.NodeGroup;
+import io.eksflow.config.Taint;
 import io.eksflow.identity.Networking;
+import io.eksflow.identity.PodIdentityAgent;
 import io.eksflow.runtime.Platform;
 import io.eksflow.stack.Tags;
 import io.eksflow.survey.Survey;
@@ -31,9 +33,16 @@ enum Room {
                 .toList();
         boolean tainted = !running.isEmpty()
                 && running.stream()
-                        .allMatch(group -> group.taints().stream()
-                                .anyMatch(taint -> !taint.effect().equals("PreferNoSchedule")));
+                        .allMatch(group -> group.taints().stream().anyMatch(taint -> keepsOff(taint, addon)));
         return tainted ? ALL_NODES_TAINTED : ON_NODES;
+    }
+
+    /** The addons that every node runs tolerate any taint, and CoreDNS the one that reserves nodes for its like. */
+    private static boolean keepsOff(Taint taint, String addon) {
+        boolean tolerated = addon.equals(Networking.DNS)
+                ? taint.key().equals("CriticalAddonsOnly")
+                : Networking.ADDONS.contains(addon) || addon.equals(PodIdentityAgent.ADDON);
+        return !tolerated && !taint.effect().equals("PreferNoSchedule");
     }
 
     /** Why the addon need not become healthy, if there is a reason. */
@@ -49,19 +58,23 @@ enum Room {
         return hasInstances(platform, cluster) ? Optional.empty() : Optional.of("the cluster has no nodes");
     }
 
-    /** Asked of EC2, because the Kubernetes API may be out of reach. Nodes of every kind carry this tag. */
+    /**
+     * Asked of EC2, because the Kubernetes API may be out of reach. Nodes of every kind carry this tag, but an account
+     * may hide Auto Mode's from a listing that does not ask for them.
+     */
     private static boolean hasInstances(Platform platform, String cluster) {
         return platform.aws()
                 .ec2()
-                .describeInstancesPaginator(r -> r.filters(
-                        Filter.builder()
-                                .name("tag-key")
-                                .values(Tags.literalFilter("kubernetes.io/cluster/" + cluster))
-                                .build(),
-                        Filter.builder()
-                                .name("instance-state-name")
-                                .values("pending", "running")
-                                .build()))
+                .describeInstancesPaginator(r -> r.includeManagedResources(true)
+                        .filters(
+                                Filter.builder()
+                                        .name("tag-key")
+                                        .values(Tags.literalFilter("kubernetes.io/cluster/" + cluster))
+                                        .build(),
+                                Filter.builder()
+                                        .name("instance-state-name")
+                                        .values("pending", "running")
+                                        .build()))
                 .reservations()
                 .iterator()
                 .hasNext();

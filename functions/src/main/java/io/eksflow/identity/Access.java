@@ -90,8 +90,10 @@ final class Access {
                 : Optional.empty();
     }
 
-    List<String> removals() {
-        return entries.principals().stream().filter(this::isRemoved).toList();
+    List<String> unlisted() {
+        return entries.principals().stream()
+                .filter(principal -> !isListed(principal))
+                .toList();
     }
 
     /** Lazily, since one is usually enough. */
@@ -141,7 +143,7 @@ final class Access {
         return now.filter(unused -> !isRemoved(principal)).map(LiveEntry::entry);
     }
 
-    private boolean isRemoved(String principal) {
+    boolean isRemoved(String principal) {
         if (!survey.removing()
                 || isListed(principal)
                 || (!survey.deleting() && nodeRoles().isOfNodes(principal))) {

@@ -22,7 +22,6 @@ public final class AccessInspector implements Inspector {
     private static final String OWN = "eksflow";
     private static final String ADMINISTRATORS = "administrators";
     private static final String NODES = "nodes";
-    private static final String UNLISTED = "unlisted";
 
     private final Platform platform;
     private final Survey survey;
@@ -60,7 +59,8 @@ public final class AccessInspector implements Inspector {
             items.add(NODES);
         }
         if (survey.removing() && Reach.hasEntriesNow(survey)) {
-            items.add(UNLISTED);
+            // Each takes a call to tell whose it is, and a cluster may have thousands.
+            items.addAll(access.unlisted());
         }
         return items;
     }
@@ -75,8 +75,13 @@ public final class AccessInspector implements Inspector {
                         findings);
             case ADMINISTRATORS -> inspectAdministrators(findings);
             case NODES -> access.nodeRoles().needingEntries().forEach(role -> inspectNodeRole(role, findings));
-            case UNLISTED -> access.removals().forEach(principal -> planRemoval(principal, findings));
-            default -> inspectListed(item, findings);
+            default -> {
+                if (pathByPrincipal.containsKey(item)) {
+                    inspectListed(item, findings);
+                } else if (access.isRemoved(item)) {
+                    planRemoval(item, findings);
+                }
+            }
         }
     }
 

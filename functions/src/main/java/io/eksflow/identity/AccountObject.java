@@ -63,10 +63,12 @@ record AccountObject(
         return annotation.equals(ROLE_ANNOTATION) || BOOKKEEPING.contains(annotation);
     }
 
-    /** We created it, and nobody, such as an addon, has given it another role since. */
+    /** We created it, and nobody, such as an addon or Helm, has claimed it or given it another role since. */
     static boolean isOursToDelete(Metadata live, String cluster) {
+        Metadata theirs = withdrawnFrom(live);
         return Tags.areOurs(live.annotations(), cluster)
-                && !withdrawnFrom(live).annotations().containsKey(ROLE_ANNOTATION);
+                && !theirs.annotations().containsKey(ROLE_ANNOTATION)
+                && !theirs.labels().containsKey(MANAGED_BY);
     }
 
     /** The metadata without what we had added to it. */

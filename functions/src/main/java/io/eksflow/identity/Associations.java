@@ -40,10 +40,10 @@ public final class Associations {
         return roles;
     }
 
-    /** Whether the account has an association that no addon holds. */
-    public boolean hasStandalone(String namespace, String account) {
-        return summaryOf(namespace, account)
-                .filter(summary -> summary.ownerArn() == null)
+    /** Whether the account has an association that no addon holds, and that outlives a pruning of ours. */
+    public boolean keepsStandalone(String namespace, String account, boolean pruning) {
+        return find(namespace, account)
+                .filter(live -> live.ownerArn() == null && !(pruning && live.isOurs(cluster)))
                 .isPresent();
     }
 

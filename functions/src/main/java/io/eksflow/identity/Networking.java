@@ -1,5 +1,6 @@
 package io.eksflow.identity;
 
+import java.util.Comparator;
 import java.util.List;
 
 /** The addons without which no pod works, and the account that the first of them runs as. */
@@ -10,6 +11,10 @@ public final class Networking {
     public static final String NAMESPACE = "kube-system";
     public static final String CNI_ACCOUNT = "aws-node";
     public static final String QUALIFIED_CNI_ACCOUNT = NAMESPACE + "/" + CNI_ACCOUNT;
+
+    /** A pod gets a role only as it is created, so the CNI's must not queue behind others while nodes start. */
+    static final Comparator<String> CNI_ACCOUNT_FIRST =
+            Comparator.comparing(name -> !name.equals(QUALIFIED_CNI_ACCOUNT));
 
     private Networking() {}
 }

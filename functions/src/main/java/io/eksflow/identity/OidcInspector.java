@@ -5,6 +5,7 @@ import io.eksflow.plan.Change;
 import io.eksflow.plan.Findings;
 import io.eksflow.plan.Inspector;
 import io.eksflow.plan.Lane;
+import io.eksflow.runtime.AwsErrors;
 import io.eksflow.runtime.Handlers;
 import io.eksflow.runtime.Platform;
 import io.eksflow.stack.Stack;
@@ -17,10 +18,12 @@ import java.util.Optional;
 public final class OidcInspector implements Inspector {
     private static final String ITEM = "provider";
 
+    private final Platform platform;
     private final Survey survey;
     private final OidcProviders providers;
 
     public OidcInspector(Platform platform, Survey survey) {
+        this.platform = platform;
         this.survey = survey;
         providers = new OidcProviders(platform);
     }
@@ -75,6 +78,10 @@ public final class OidcInspector implements Inspector {
                     .formatted(user.get().name()));
             return;
         }
+        if (cluster != null && outlivesRun(Networking.CNI) && cniHasRole()) {
+            findings.warn("the OIDC provider is kept, because vpc-cni assumes its role through it");
+            return;
+        }
         findings.plan(
                 Lane.CLUSTER,
                 ITEM,
@@ -89,11 +96,24 @@ public final class OidcInspector implements Inspector {
         return RoleKey.of(stack)
                 .filter(key -> key.kind().usesOidc())
                 .filter(key -> !stack.isOurs(survey.clusterName())
-                        || key.addon()
-                                .filter(addon -> !survey.deleting()
-                                        || !survey.covers(Scope.ADDONS)
-                                        || (survey.guest() && Networking.ADDONS.contains(addon)))
-                                .isPresent())
+                        || key.addon().filter(this::outlivesRun).isPresent())
+                .isPresent();
+    }
+
+    private boolean outlivesRun(String addon) {
+        return !Reach.clusterIsGoing(survey)
+                && (!survey.deleting()
+                        || !survey.covers(Scope.ADDONS)
+                        || (survey.guest() && Networking.ADDONS.contains(addon)));
+    }
+
+    /** The CNI keeps a role that the file no longer gives it, and that role need not be in a stack. */
+    private boolean cniHasRole() {
+        return AwsErrors.ifFound(() -> platform.aws()
+                        .eks()
+                        .describeAddon(r -> r.clusterName(survey.clusterName()).addonName(Networking.CNI)))
+                .map(reply -> reply.addon().serviceAccountRoleArn())
+                .filter(arn -> !arn.isEmpty())
                 .isPresent();
     }
 }

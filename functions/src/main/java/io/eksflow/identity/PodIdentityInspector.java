@@ -49,7 +49,9 @@ public final class PodIdentityInspector implements Inspector {
     @Override
     public List<String> items() {
         return survey.covers(Scope.IDENTITY)
-                ? Stream.concat(indexByName.keySet().stream(), survey.removing() ? Stream.of(UNLISTED) : Stream.empty())
+                ? Stream.concat(
+                                indexByName.keySet().stream().sorted(Networking.CNI_ACCOUNT_FIRST),
+                                survey.removing() ? Stream.of(UNLISTED) : Stream.empty())
                         .toList()
                 : List.of();
     }

@@ -28,6 +28,27 @@ final class AddonRules {
                 cluster,
                 cluster.addonsConfig().autoApplyPodIdentityAssociations(),
                 "addonsConfig.autoApplyPodIdentityAssociations");
+        // Auto Mode has the agent on its own nodes only, and any others would never become Ready.
+        root.refuseIf(
+                cluster.autoModeConfig().enabled()
+                        && !cluster.allNodeGroups().isEmpty()
+                        && cniUsesPodIdentity(cluster)
+                        && cluster.addons().stream()
+                                .noneMatch(addon -> addon.name().equals(PodRoleRules.AGENT))
+                        && root.findings().purpose().whole(),
+                "autoModeConfig.enabled",
+                "does not give vpc-cni pod identity on the nodegroups' nodes; list " + PodRoleRules.AGENT
+                        + " in addons");
+    }
+
+    private static boolean cniUsesPodIdentity(ClusterConfig cluster) {
+        return cluster.addonsConfig().autoApplyPodIdentityAssociations()
+                || cluster.addons().stream()
+                        .anyMatch(addon -> addon.name().equals("vpc-cni")
+                                && (addon.useDefaultPodIdentityAssociations()
+                                        || !addon.podIdentityAssociations().isEmpty()))
+                || cluster.iam().podIdentityAssociations().stream()
+                        .anyMatch(association -> association.qualifiedName().equals("kube-system/aws-node"));
     }
 
     private static void configuration(Place place, @Nullable String values) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Rules for IAM service accounts and pod identity associations. */
 final class PodRoleRules {
-    private static final String AGENT = "eks-pod-identity-agent";
+    static final String AGENT = "eks-pod-identity-agent";
 
     private PodRoleRules() {}
 

@@ -182,7 +182,7 @@ record MachineReads(Ec2 ec2) {
     }
 
     DescribeInstancesResponse instances(DescribeInstancesRequest request) {
-        AwsErrors.onlyFields(request, "InstanceIds", "Filters", "NextToken", "MaxResults");
+        AwsErrors.onlyFields(request, "InstanceIds", "Filters", "NextToken", "MaxResults", "IncludeManagedResources");
         var ids = request.instanceIds();
         var page = Paging.of(
                 ec2,

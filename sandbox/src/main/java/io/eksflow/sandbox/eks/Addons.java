@@ -32,6 +32,7 @@ import software.amazon.awssdk.services.eks.model.UpdateType;
 /** Installs, changes and removes managed addons. */
 public record Addons(Eks eks) {
     static final String ROLE_ANNOTATION = "eks.amazonaws.com/role-arn";
+    private static final String MANAGED_BY = "app.kubernetes.io/managed-by";
     private static final Set<String> BOOTSTRAPPED = Set.of(AddonOffer.CNI, AddonOffer.PROXY, AddonOffer.DNS);
 
     public Addon create(CreateAddonRequest request) {
@@ -64,9 +65,7 @@ public record Addons(Eks eks) {
                 .build();
         check(cluster, addon, request.podIdentityAssociations());
         cluster.addons.put(name, addon);
-        if (cluster.bootstrappedAddons
-                && BOOTSTRAPPED.contains(name)
-                && request.resolveConflicts() != ResolveConflicts.OVERWRITE) {
+        if (meetsOthersWork(cluster, addon) && request.resolveConflicts() != ResolveConflicts.OVERWRITE) {
             eks.addonHealth().failToInstall(cluster, addon);
         } else {
             install(cluster, addon, request.podIdentityAssociations());
@@ -196,6 +195,21 @@ public record Addons(Eks eks) {
         }
     }
 
+    /** EKS applies on the server side, where one label with another's value is a conflict. */
+    private static boolean meetsOthersWork(ClusterState cluster, Addon addon) {
+        return (cluster.bootstrappedAddons && BOOTSTRAPPED.contains(addon.addonName()))
+                || cluster.objects
+                        .find(
+                                Kind.SERVICE_ACCOUNT,
+                                addon.namespaceConfig().namespace(),
+                                offerOf(addon).serviceAccount())
+                        .filter(account -> !account.at("/metadata/labels")
+                                .path(MANAGED_BY)
+                                .asText("EKS")
+                                .equals("EKS"))
+                        .isPresent();
+    }
+
     private static boolean isMapping(String text) {
         try {
             return Json.tryParse(text).map(JsonNode::isObject).orElseGet(() -> new Yaml().load(text) instanceof Map);
@@ -213,6 +227,7 @@ public record Addons(Eks eks) {
         }
         if (offer.needsIam()) {
             ObjectNode account = cluster.objects.ensure(Kind.SERVICE_ACCOUNT, namespace, offer.serviceAccount());
+            account.withObject("/metadata/labels").put(MANAGED_BY, "EKS");
             if (addon.serviceAccountRoleArn() != null) {
                 account.withObject("/metadata/annotations").put(ROLE_ANNOTATION, addon.serviceAccountRoleArn());
                 cluster.annotatedByAddon.add(addon.addonName());

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import software.amazon.awssdk.services.ec2.model.DescribeInstancesRequest;
 import software.amazon.awssdk.services.eks.model.ErrorCode;
 import software.amazon.awssdk.services.eks.model.UpdateAddonRequest;
 import software.amazon.awssdk.services.eks.model.UpdateType;
@@ -195,6 +196,96 @@ class AddonsTest {
                 .containsAll(DEFAULTS)
                 .contains("snapshot-controller");
         assertThat(demo.stacks()).noneMatch(name -> name.contains("ebs"));
+    }
+
+    @Test
+    void anAddonTakesOverItsListedAccountOnANewClusterAndAPruneThenLeavesTheAccount() {
+        String addon = "addons: [{name: aws-fsx-csi-driver}]\n";
+        demo.converge(file(Demo.NODES + addon
+                + "iam: {withOIDC: true, serviceAccounts: [{metadata: {name: fsx-csi-controller-sa, namespace: kube-system}, attachRoleARN: '"
+                + role("given") + "'}]}"));
+        assertThat(demo.addon("aws-fsx-csi-driver").statusAsString()).isEqualTo("ACTIVE");
+
+        demo.converge(file(Demo.NODES + addon + OIDC), prune());
+
+        assertThat(demo.account("kube-system", "fsx-csi-controller-sa")
+                        .orElseThrow()
+                        .at("/metadata/annotations")
+                        .has(Demo.ROLE_ANNOTATION))
+                .isFalse();
+    }
+
+    @Test
+    void coreDnsIsAwaitedOnNodesThatAreReservedForCriticalAddons() {
+        String reserved = "managedNodeGroups: [{name: system, taints: [{key: %s, effect: NoSchedule}]}]";
+        demo.converge(file(reserved.formatted("gpu")));
+
+        assertThat(demo.failed(file(reserved.formatted("CriticalAddonsOnly")), only(Scope.ADDONS)))
+                .contains("coredns", "DEGRADED");
+    }
+
+    @Test
+    void theSearchForNodesAsksForThoseThatEc2MayHide() {
+        world.succeeds(world.apply(file("")));
+
+        assertThat(world.calls("ec2:DescribeInstances"))
+                .isNotEmpty()
+                .allMatch(call -> ((DescribeInstancesRequest) call.request()).includeManagedResources());
+    }
+
+    @Test
+    void aPruneKeepsTheAgentForAsLongAsTheCniUsesIt() {
+        demo.converge(file(Demo.NODES
+                + "addonsConfig: {autoApplyPodIdentityAssociations: true}\naddons: [{name: eks-pod-identity-agent}]"));
+
+        assertThat(demo.converge(file(Demo.NODES), prune()).warnings())
+                .anyMatch(warning -> warning.contains("eks-pod-identity-agent is kept"));
+        assertThat(demo.addons()).contains("eks-pod-identity-agent");
+
+        demo.converge(
+                file(Demo.NODES + OIDC + "addons: [{name: vpc-cni, attachPolicyARNs: ['arn:aws:iam::aws:policy/"
+                        + CNI_POLICY + "']}]"),
+                prune());
+        assertThat(demo.addons()).doesNotContain("eks-pod-identity-agent");
+    }
+
+    @Test
+    void aPruneKeepsTheProviderThroughWhichTheCniAssumesAGivenRole() {
+        demo.converge(file(OIDC + "addons: [{name: vpc-cni, serviceAccountRoleARN: '" + role("given") + "'}]"));
+
+        demo.converge(file(""), prune());
+
+        assertThat(demo.addon("vpc-cni").serviceAccountRoleArn()).isEqualTo(role("given"));
+        assertThat(world.account().iam().oidcProviders().all()).hasSize(1);
+    }
+
+    @Test
+    void nodesGetTheCniPolicyInTheRunThatPrunesItsAssociation() {
+        String agent = file(Demo.NODES + "addons: [{name: eks-pod-identity-agent}]\n");
+        Result created = demo.converge(agent + """
+                iam:
+                  podIdentityAssociations:
+                    - {namespace: shop, serviceAccountName: orders, roleARN: '%s'}
+                    - {namespace: kube-system, serviceAccountName: aws-node, permissionPolicyARNs: ['arn:aws:iam::aws:policy/%s']}
+                """.formatted(role("given"), CNI_POLICY));
+        assertThat(lines(created))
+                .containsSubsequence(
+                        "create pod identity association kube-system/aws-node",
+                        "create pod identity association shop/orders");
+        assertThat(demo.nodeRole("web").hasPolicy(CNI_POLICY)).isFalse();
+
+        demo.converge(agent, prune());
+
+        assertThat(demo.nodeRole("web").hasPolicy(CNI_POLICY)).isTrue();
+    }
+
+    @Test
+    void autoModeDoesNotStandInForTheAgentThatTheCniNeedsOnOtherNodes() {
+        String mixed = file(Demo.NODES
+                + "autoModeConfig: {enabled: true}\naddonsConfig: {autoApplyPodIdentityAssociations: true}\n");
+
+        assertThat(demo.refused(mixed).message()).contains("list eks-pod-identity-agent");
+        world.succeeds(world.plan(mixed + "addons: [{name: eks-pod-identity-agent}]"));
     }
 
     @Test
