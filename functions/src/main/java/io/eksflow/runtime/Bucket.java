@@ -1,6 +1,10 @@
 package io.eksflow.runtime;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -43,16 +47,27 @@ public final class Bucket {
                     if (object.asByteArrayUnsafe().length < object.response().contentLength()) {
                         throw new TryAgain(uriOf(key) + " arrived cut short");
                     }
-                    ObjectNode record = Json.read(object.asByteArrayUnsafe(), ObjectNode.class);
-                    if (record.path(VERSION_FIELD).asInt() != FORMAT_VERSION) {
-                        throw new StepFailed(
-                                "%s has format version %s, but this release reads version %d; upgrade eksflow"
-                                        .formatted(uriOf(key), record.path(VERSION_FIELD), FORMAT_VERSION));
-                    }
-                    record.remove(VERSION_FIELD);
                     return new Versioned<>(
-                            Json.read(record, type), object.response().eTag());
+                            parse(key, object.asByteArrayUnsafe(), type),
+                            object.response().eTag());
                 });
+    }
+
+    /** The version is written first, so the record's own fields can be read straight on from it. */
+    private <T> T parse(String key, byte[] json, Class<T> type) {
+        try (JsonParser parser = Json.MAPPER.createParser(json)) {
+            parser.nextToken();
+            int version = VERSION_FIELD.equals(parser.nextFieldName()) ? parser.nextIntValue(0) : 0;
+            if (version != FORMAT_VERSION) {
+                throw new StepFailed("%s has format version %d, but this release reads version %d; upgrade eksflow"
+                        .formatted(uriOf(key), version, FORMAT_VERSION));
+            }
+            return parser.nextToken() == JsonToken.END_OBJECT
+                    ? Json.read("{}", type)
+                    : Json.MAPPER.readValue(parser, type);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public void put(String key, Record value) {

@@ -50,7 +50,11 @@ public final class Json {
     }
 
     public static <T> T read(JsonNode tree, Class<T> type) {
-        return MAPPER.convertValue(tree, type);
+        try {
+            return MAPPER.readValue(MAPPER.treeAsTokens(tree), type);
+        } catch (IOException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
     }
 
     public static byte[] bytes(Object value) {

@@ -1,7 +1,13 @@
 package io.eksflow.sandbox.cloudformation;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.eksflow.sandbox.kernel.Page;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.cloudformation.model.Change;
 import software.amazon.awssdk.services.cloudformation.model.ChangeType;
@@ -15,6 +21,9 @@ import software.amazon.awssdk.services.cloudformation.model.Tag;
 
 /** Stacks as the API describes them. */
 final class StackViews {
+    /** By template, which would otherwise be parsed for every poll. */
+    private static final Map<String, Optional<String>> DESCRIPTIONS = Collections.synchronizedMap(new WeakHashMap<>());
+
     private StackViews() {}
 
     /** A listing of all stacks leaves termination protection out; only a stack asked for by name shows it. */
@@ -138,7 +147,7 @@ final class StackViews {
 
     /** CloudFormation hands back a question mark for each character of a template or output outside ASCII. */
     static String asciiOnly(String text) {
-        return text.replaceAll("\\P{ASCII}", "?");
+        return new String(text.getBytes(US_ASCII), US_ASCII);
     }
 
     private static Change change(Difference difference) {
@@ -161,6 +170,11 @@ final class StackViews {
     }
 
     private static @Nullable String description(Stack stack) {
-        return Template.read(stack.settings.templateBody()).path("Description").textValue();
+        return DESCRIPTIONS
+                .computeIfAbsent(
+                        stack.settings.templateBody(),
+                        body -> Optional.ofNullable(
+                                Template.read(body).path("Description").textValue()))
+                .orElse(null);
     }
 }

@@ -1,6 +1,5 @@
 package io.eksflow.sandbox.states;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -37,6 +36,7 @@ public final class Execution {
     private @Nullable End end;
     private int transitions = 2; // AWS bills the start and the end as well.
     private int largestPayload;
+    private @Nullable JsonNode lastMeasured;
 
     Execution(Start start) {
         this.start = start;
@@ -107,8 +107,13 @@ public final class Execution {
     }
 
     /** Returns the payload if it fits the limit on any state's input, result or output. */
+    @SuppressWarnings("ReferenceEquality")
     JsonNode measured(JsonNode payload, String state) {
-        int bytes = payload.toString().getBytes(UTF_8).length;
+        // Most states pass their input on as it is, and no payload is ever changed in place.
+        if (payload == lastMeasured) {
+            return payload;
+        }
+        int bytes = PayloadSize.of(payload);
         largestPayload = Math.max(largestPayload, bytes);
         if (bytes > MAX_PAYLOAD_BYTES) {
             throw new StateFailure(
@@ -116,6 +121,7 @@ public final class Execution {
                     "The state/task '" + state
                             + "' returned a result with a size exceeding the maximum number of bytes service limit.");
         }
+        lastMeasured = payload;
         return payload;
     }
 

@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -28,6 +29,7 @@ import software.amazon.awssdk.services.sfn.model.ExecutionStatus;
 
 /** Takes one execution through its definition. */
 final class Interpreter {
+    private static final Set<String> RETRIED_TYPES = Set.of("Task", "Map", "Parallel");
     private static final int MAX_INLINE_CONCURRENCY = 40;
     private static final Duration LONGEST_RUN = Duration.ofDays(365);
 
@@ -235,7 +237,7 @@ final class Interpreter {
                     .put("Name", StepFunctions.lastPart(execution.machineArn()));
             ObjectNode current =
                     context.putObject("State").put("Name", state.name()).put("EnteredTime", enteredAt.toString());
-            if (state.type().matches("Task|Map|Parallel")) {
+            if (RETRIED_TYPES.contains(state.type())) {
                 current.put("RetryCount", Arrays.stream(retriesByRetrier).sum());
             }
             return context;
