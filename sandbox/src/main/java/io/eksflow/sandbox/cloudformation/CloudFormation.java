@@ -7,6 +7,7 @@ import io.eksflow.sandbox.kernel.Calls;
 import io.eksflow.sandbox.kernel.Json;
 import io.eksflow.sandbox.kernel.Kernel;
 import io.eksflow.sandbox.kernel.NotModelled;
+import io.eksflow.sandbox.kernel.Replica;
 import io.eksflow.sandbox.quotas.Quota;
 import io.eksflow.sandbox.quotas.Quotas;
 import java.util.HashMap;
@@ -34,6 +35,8 @@ public final class CloudFormation {
     private final Map<String, Stack> liveByName = new TreeMap<>();
     private final Mishaps mishaps = new Mishaps();
 
+    private final Replica<List<Stack>> replica;
+
     public CloudFormation(
             Kernel kernel,
             Quotas quotas,
@@ -47,6 +50,12 @@ public final class CloudFormation {
         Stream.concat(providers.stream(), Stream.of(new WaitConditionHandleProvider()))
                 .forEach(provider -> this.providers.put(provider.type().name(), provider));
         state.stacks.forEach(this::index);
+        replica = new Replica<>(
+                kernel,
+                StackBehaviours.READ_LAG,
+                () -> state.stacks.stream()
+                        .map(stack -> stack.gone() ? stack : stack.asDescribed())
+                        .toList());
     }
 
     public CloudFormationClient client(Calls calls) {
@@ -68,8 +77,7 @@ public final class CloudFormation {
     }
 
     public Stack get(String nameOrId) {
-        return find(nameOrId)
-                .orElseThrow(() -> CloudFormationErrors.validation("Stack with id " + nameOrId + " does not exist"));
+        return find(nameOrId).orElseThrow(() -> missing(nameOrId));
     }
 
     /** Adds a finished stack that holds only a placeholder. Set its {@code status} to meet any other. */
@@ -101,6 +109,24 @@ public final class CloudFormation {
     /** Oldest first, deleted ones included. */
     List<Stack> history() {
         return state.stacks;
+    }
+
+    /** The history as DescribeStacks knows it. */
+    List<Stack> describedHistory() {
+        return replica.view().orElse(state.stacks);
+    }
+
+    Stack described(String nameOrId) {
+        return replica.view()
+                .map(history -> history.stream()
+                        .filter(stack -> stack.id.equals(nameOrId) || (stack.name.equals(nameOrId) && !stack.gone()))
+                        .findFirst()
+                        .orElseThrow(() -> missing(nameOrId)))
+                .orElseGet(() -> get(nameOrId));
+    }
+
+    private static RuntimeException missing(String nameOrId) {
+        return CloudFormationErrors.validation("Stack with id " + nameOrId + " does not exist");
     }
 
     Stack add(String name) {

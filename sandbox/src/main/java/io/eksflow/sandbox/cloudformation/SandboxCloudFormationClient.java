@@ -129,10 +129,10 @@ final class SandboxCloudFormationClient implements CloudFormationClient {
                 CloudFormationErrors.requireMatch(
                         "stackName", request.stackName(), StackCommands.NAME_PATTERN + "|arn:.+");
                 return DescribeStacksResponse.builder()
-                        .stacks(StackViews.described(service.get(request.stackName()), true))
+                        .stacks(StackViews.described(service.described(request.stackName()), true))
                         .build();
             }
-            var page = NewestFirst.page(service.history(), stack -> !stack.gone(), request.nextToken());
+            var page = NewestFirst.page(service.describedHistory(), stack -> !stack.gone(), request.nextToken());
             return DescribeStacksResponse.builder()
                     .stacks(page.items().stream()
                             .map(stack -> StackViews.described(stack, false))

@@ -67,6 +67,24 @@ public final class Stack {
                         CloudFormationErrors.validation("Resource " + logicalId + " does not exist for stack " + name));
     }
 
+    /** A copy of as much as DescribeStacks shows. */
+    Stack asDescribed() {
+        var copy = new Stack();
+        copy.id = id;
+        copy.name = name;
+        copy.status = status;
+        copy.statusReason = statusReason;
+        copy.createdAt = createdAt;
+        copy.updatedAt = updatedAt;
+        copy.deletedAt = deletedAt;
+        copy.settings = settings;
+        copy.roleArn = roleArn;
+        copy.terminationProtection = terminationProtection;
+        copy.disableRollback = disableRollback;
+        copy.outputs = outputs;
+        return copy;
+    }
+
     boolean gone() {
         return status == StackStatus.DELETE_COMPLETE;
     }

@@ -1,6 +1,7 @@
 package io.eksflow.sandbox.cloudformation;
 
 import io.eksflow.sandbox.kernel.Behaviour;
+import java.time.Duration;
 
 /** Where CloudFormation's documentation leaves room for more than one answer. */
 public final class StackBehaviours {
@@ -17,6 +18,10 @@ public final class StackBehaviours {
 
     /** Deleting a stack whose export is in use is accepted, and the stack then returns to its earlier status. */
     public static final Behaviour<Boolean> BLOCKED_DELETE_FALLS_BACK = Behaviour.flag("blockedDeleteFallsBack", true);
+
+    /** How far DescribeStacks is behind: it may miss a new stack, an update that has begun, or a deletion. */
+    public static final Behaviour<Duration> READ_LAG =
+            Behaviour.lag("stackReadLag", Duration.ZERO, Duration.ofSeconds(10));
 
     private StackBehaviours() {}
 }

@@ -55,6 +55,21 @@ final class ClusterState {
     final transient Set<String> conflictedAddons = new HashSet<>();
     final transient Map<String, Answer> answers = new HashMap<>();
 
+    /** A copy of as much as EKS's describes and lists show. */
+    ClusterState asDescribed() {
+        var copy = new ClusterState();
+        copy.model = model;
+        copy.nodegroups.putAll(nodegroups);
+        access.forEach((principal, granted) -> copy.access.put(
+                principal, new Access(granted.entry(), granted.effective(), new TreeMap<>(granted.grants()))));
+        copy.addons.putAll(addons);
+        copy.associations.putAll(associations);
+        copy.profiles.putAll(profiles);
+        copy.providers.putAll(providers);
+        copy.updates.putAll(updates);
+        return copy;
+    }
+
     String name() {
         return model.name();
     }

@@ -9,6 +9,7 @@ import io.eksflow.sandbox.ec2.Ec2;
 import io.eksflow.sandbox.iam.Iam;
 import io.eksflow.sandbox.kernel.Calls;
 import io.eksflow.sandbox.kernel.Kernel;
+import io.eksflow.sandbox.kernel.Replica;
 import io.eksflow.sandbox.kubernetes.ClusterObjects;
 import io.eksflow.sandbox.kubernetes.ControlPlane;
 import io.eksflow.sandbox.kubernetes.Scheduler;
@@ -23,6 +24,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.eks.EksClient;
@@ -37,7 +39,7 @@ import software.amazon.awssdk.services.eks.model.UpdateType;
 public final class Eks {
     /** What is saved. */
     public static final class State {
-        final SortedMap<String, ClusterState> clusters = new TreeMap<>();
+        SortedMap<String, ClusterState> clusters = new TreeMap<>();
         final SortedMap<String, Nodes.Booted> machines = new TreeMap<>();
     }
 
@@ -50,6 +52,8 @@ public final class Eks {
     final State state;
     final Map<UpdateType, ErrorDetail> doomedUpdates = new EnumMap<>(UpdateType.class);
 
+    private final Replica<SortedMap<String, ClusterState>> replica;
+
     public Eks(Kernel kernel, Ec2 ec2, Iam iam, Quotas quotas, AutoScaling autoScaling, Logs logs, State state) {
         this.kernel = kernel;
         this.ec2 = ec2;
@@ -59,6 +63,11 @@ public final class Eks {
         this.logs = logs;
         this.state = state;
         autoScaling.observe(nodes());
+        replica = new Replica<>(kernel, EksBehaviours.READ_LAG, () -> {
+            SortedMap<String, ClusterState> copies = new TreeMap<>(state.clusters);
+            copies.replaceAll((name, cluster) -> cluster.asDescribed());
+            return copies;
+        });
     }
 
     public EksClient client(Calls calls) {
@@ -163,6 +172,17 @@ public final class Eks {
 
     public Tags tags() {
         return new Tags(this);
+    }
+
+    /** Answers a read from the clusters as the replica has them. */
+    <T> T fromReplica(Supplier<T> read) {
+        SortedMap<String, ClusterState> current = state.clusters;
+        state.clusters = replica.view().orElse(current);
+        try {
+            return read.get();
+        } finally {
+            state.clusters = current;
+        }
     }
 
     ClusterRules rules() {

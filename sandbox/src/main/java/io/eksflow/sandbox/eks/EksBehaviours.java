@@ -27,5 +27,9 @@ public final class EksBehaviours {
     public static final Behaviour<Boolean> ADDON_UPDATE_DROPS_OMITTED =
             Behaviour.flag("eksAddonUpdateDropsOmitted", true);
 
+    /** How far every describe and list is behind. */
+    public static final Behaviour<Duration> READ_LAG =
+            Behaviour.lag("eksReadLag", Duration.ZERO, Duration.ofSeconds(10));
+
     private EksBehaviours() {}
 }

@@ -18,7 +18,7 @@ record Gate(Eks eks, Calls calls) {
     private static final int USUAL_PAGE = 3;
 
     <T> T read(EksRequest request, Supplier<T> service) {
-        return calls.read(action(request), request, service);
+        return calls.read(action(request), request, () -> eks.fromReplica(service));
     }
 
     <T> T write(EksRequest request, Supplier<T> service) {
@@ -63,6 +63,7 @@ record Gate(Eks eks, Calls calls) {
     }
 
     private static String action(EksRequest request) {
-        return "eks:" + request.getClass().getSimpleName().replaceFirst("Request$", "");
+        String type = request.getClass().getSimpleName();
+        return "eks:" + type.substring(0, type.lastIndexOf("Request"));
     }
 }

@@ -6,7 +6,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.function.BooleanSupplier;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Timeline {
     private final PriorityQueue<Timer> timers = new PriorityQueue<>(
             Comparator.<Timer, Instant>comparing(timer -> timer.due).thenComparingLong(timer -> timer.order));
+    private final List<Runnable> secondObservers = new ArrayList<>();
     private Instant now;
     private long scheduled;
     private boolean driving;
@@ -78,13 +81,13 @@ public final class Timeline {
         Fiber fiber = running;
         if (fiber == null) {
             drive(until, () -> false);
-            now = until;
+            advanceTo(until);
             return;
         }
         fiber.checkAlive();
         Timer next = next();
         if (!until.isAfter(horizon) && (next == null || next.due.isAfter(until))) {
-            now = until; // Nothing else is due, which saves two thread switches.
+            advanceTo(until); // Nothing else is due, which saves two thread switches.
         } else {
             fiber.suspendFor(length);
         }
@@ -111,12 +114,24 @@ public final class Timeline {
                     timer != null && !timer.due.isAfter(until) && !stop.getAsBoolean();
                     timer = next()) {
                 timers.remove();
-                now = timer.due;
+                advanceTo(timer.due);
                 requireNonNull(timer.action).run();
             }
         } finally {
             driving = false;
         }
+    }
+
+    private void advanceTo(Instant time) {
+        if (time.getEpochSecond() != now.getEpochSecond()) {
+            secondObservers.forEach(Runnable::run);
+        }
+        now = time;
+    }
+
+    /** Runs the observer last thing in each second in which something happened. */
+    void beforeEachSecond(Runnable observer) {
+        secondObservers.add(observer);
     }
 
     private @Nullable Timer next() {
