@@ -58,22 +58,36 @@ public final class DeployNodegroupStack implements Step<DeployNodegroupStack.Nod
     @Override
     public Progress advance(NodegroupStack work, StepContext context) {
         NodeGroup group = context.config().nodeGroup(work.group()).orElseThrow();
-        return new StackDeployer(platform)
-                .deploy(
-                        work.stackName(),
-                        existing -> {
-                            // A managed group's stack keeps its first tags; RetagResources says why.
-                            Map<String, String> tags = existing.filter(
-                                            stack -> group.managed() && work.stage() == Stage.UPDATE)
-                                    .map(Stack::tags)
-                                    .orElseGet(() -> NodegroupStacks.tagsOf(context.config(), group));
-                            var spec = new StackSpec(work.stackName(), template(work, group, existing, context), tags);
-                            spec.excess().ifPresent(reason -> {
-                                throw new StepFailed(reason);
-                            });
-                            return spec;
-                        },
-                        context);
+        Progress progress = new StackDeployer(platform)
+                .deploy(work.stackName(), existing -> spec(work, group, existing, context), context);
+        boolean anotherMayFollow =
+                work.stage() == Stage.UPDATE && !group.managed() && StackDeployer.isFollowing(context);
+        return progress instanceof Progress.Done && anotherMayFollow ? StackDeployer.again(work.stackName()) : progress;
+    }
+
+    private StackSpec spec(NodegroupStack work, NodeGroup group, Optional<Stack> existing, StepContext context) {
+        ObjectNode template = template(work, group, existing, context);
+        Map<String, String> tags = NodegroupStacks.tagsOf(context.config(), group);
+        if (work.stage() == Stage.UPDATE) {
+            Stack stack = existing.orElseThrow();
+            if (group.managed()) {
+                // A managed group's stack keeps its first tags; RetagResources says why.
+                tags = stack.tags();
+            } else {
+                // A rollback puts back the sizes of the template before, and would terminate nodes undrained. So those
+                // sizes are brought up to date first, by an update that does nothing else.
+                ObjectNode present = new Stacks(platform).templateOf(stack);
+                ObjectNode resized = NodegroupStackUpdate.withSizesOf(template, present);
+                if (!resized.equals(present)) {
+                    return new StackSpec(work.stackName(), resized, stack.tags());
+                }
+            }
+        }
+        var spec = new StackSpec(work.stackName(), template, tags);
+        spec.excess().ifPresent(reason -> {
+            throw new StepFailed(reason);
+        });
+        return spec;
     }
 
     private ObjectNode template(NodegroupStack work, NodeGroup group, Optional<Stack> existing, StepContext context) {

@@ -37,9 +37,7 @@ record NodegroupStackUpdate(
         if (managed) {
             Templates.keepResource(live, next, NodegroupTemplate.MANAGED_GROUP);
         } else {
-            JsonNode before = Templates.propertiesOf(live, NodegroupTemplate.SCALING_GROUP);
-            ObjectNode after = scalingGroupIn(next).remove(SET_BY_API);
-            SET_BY_API.stream().filter(before::has).forEach(name -> after.set(name, before.get(name)));
+            next = withSizesOf(live, next);
         }
         keepKeyPairs(live, next);
         return new NodegroupStackUpdate(
@@ -49,6 +47,15 @@ record NodegroupStackUpdate(
                                 TemplateDiff.between(live, rendered).stream().filter(NodegroupStackUpdate::isForbidden),
                                 purchaseChanges(live, rendered))
                         .toList());
+    }
+
+    /** A copy of a self-managed group's template, with the sizes and target groups that another has. */
+    static ObjectNode withSizesOf(ObjectNode source, ObjectNode template) {
+        ObjectNode next = template.deepCopy();
+        JsonNode sizes = scalingGroupIn(source);
+        ObjectNode group = scalingGroupIn(next).remove(SET_BY_API);
+        SET_BY_API.stream().filter(sizes::has).forEach(name -> group.set(name, sizes.get(name)));
+        return next;
     }
 
     boolean restartsNodes() {

@@ -57,6 +57,16 @@ public final class StackDeployer {
         };
     }
 
+    /** Whether this round looks at an operation that an earlier one started. */
+    public static boolean isFollowing(StepContext context) {
+        return context.memo(Started.class).map(Started::stackId).isPresent();
+    }
+
+    /** Forgets the operation that has ended, so that the next round asks again what the stack should be. */
+    public static Progress again(String name) {
+        return Progress.waiting("stack " + name + " may need another update", new Started(null, null));
+    }
+
     private Progress update(Stack stack, StackSpec spec) {
         try {
             stacks.update(stack, spec);
@@ -65,7 +75,7 @@ public final class StackDeployer {
         } catch (CloudFormationException e) {
             return switch (AwsErrors.outcomeOf(e)) {
                 case UNCHANGED -> Progress.done();
-                case CONFLICT -> Progress.waiting("stack " + stack.name() + " is busy");
+                case CONFLICT, NOT_FOUND -> Progress.waiting("stack " + stack.name() + " is busy");
                 default -> throw e;
             };
         }

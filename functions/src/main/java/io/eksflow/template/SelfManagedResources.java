@@ -71,7 +71,10 @@ record SelfManagedResources(
         return new Fields()
                 .with("MinSize", String.valueOf(group.minSize()))
                 .with("MaxSize", String.valueOf(group.maxSize()))
-                .with("DesiredCapacity", Objects.toString(group.desiredCapacity(), null))
+                // Left out, it starts at the minimum, and no rollback can put it back there.
+                .with(
+                        "DesiredCapacity",
+                        group.initialSize() == group.minSize() ? null : Objects.toString(group.desiredCapacity(), null))
                 .withTexts("VPCZoneIdentifier", links.subnetsOf(group, choices.placement()))
                 .with(
                         mixed ? "MixedInstancesPolicy" : "LaunchTemplate",
