@@ -8,6 +8,7 @@ import io.eksflow.runtime.Hashes;
 import io.eksflow.runtime.Keys;
 import io.eksflow.runtime.Platform;
 import io.eksflow.runtime.TryAgain;
+import io.eksflow.stack.StackNames;
 import io.eksflow.stack.Stacks;
 import io.eksflow.survey.Clusters;
 import java.util.Optional;
@@ -61,9 +62,13 @@ final class Gate {
         return next;
     }
 
-    /** A half-made cluster has a stack, and one that Terraform made has none. */
+    /** A half-made cluster has a stack, and one that Terraform made has none. A role that eksctl left behind is no cluster. */
     private boolean exists(String cluster) {
         return new Clusters(platform).describe(cluster).isPresent()
-                || new Stacks(platform).all().stream().anyMatch(stack -> stack.belongsTo(cluster));
+                || new Stacks(platform)
+                        .all().stream()
+                                .anyMatch(stack -> stack.isOurs(cluster)
+                                        || (stack.belongsTo(cluster)
+                                                && stack.name().equals(StackNames.of(cluster, "cluster"))));
     }
 }

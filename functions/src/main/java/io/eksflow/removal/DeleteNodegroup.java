@@ -5,6 +5,7 @@ import io.eksflow.nodegroup.NodegroupStacks;
 import io.eksflow.run.Progress;
 import io.eksflow.run.Step;
 import io.eksflow.run.StepContext;
+import io.eksflow.runtime.AwsErrors;
 import io.eksflow.runtime.Platform;
 import io.eksflow.stack.Stack;
 import io.eksflow.stack.StackRemover;
@@ -55,6 +56,9 @@ public final class DeleteNodegroup implements Step<DeleteNodegroup.Removal> {
                 return Progress.done();
             }
         }
+        if (deleting.isEmpty() && !work.onlyIfUnfinished() && isUpdating(context.cluster(), work.nodegroup())) {
+            return Progress.waiting("EKS is still updating the nodegroup, and will not delete it meanwhile");
+        }
         Progress progress = new StackRemover(platform).remove(work.stackName(), context);
         if (progress instanceof Progress.Done) {
             platform.bucket().delete(Applied.keyOf(context.cluster(), work.nodegroup()));
@@ -64,6 +68,14 @@ public final class DeleteNodegroup implements Step<DeleteNodegroup.Removal> {
                             .getOrDefault("AWS::EC2::SecurityGroup", List.of()));
         }
         return progress;
+    }
+
+    private boolean isUpdating(String cluster, String nodegroup) {
+        return AwsErrors.ifFound(() -> platform.aws()
+                        .eks()
+                        .describeNodegroup(r -> r.clusterName(cluster).nodegroupName(nodegroup)))
+                .filter(reply -> reply.nodegroup().statusAsString().equals("UPDATING"))
+                .isPresent();
     }
 
     /** A stack that is still going forward may yet finish, so it is left to the next run. */

@@ -65,6 +65,7 @@ public final class AwsErrors {
 
     private static final List<ByText> BY_TEXT = List.of(
             new ByText("ValidationError", Pattern.compile("^Stack\\b.* does not exist"), Outcome.NOT_FOUND),
+            new ByText("ValidationError", Pattern.compile("is in DELETE_COMPLETE state"), Outcome.NOT_FOUND),
             new ByText("ValidationError", Pattern.compile("No updates are to be performed"), Outcome.UNCHANGED),
             new ByText("ValidationError", Pattern.compile("_IN_PROGRESS"), Outcome.CONFLICT),
             new ByText(

@@ -2,10 +2,8 @@ package io.eksflow.stack;
 
 import io.eksflow.run.Progress;
 import io.eksflow.run.StepContext;
-import io.eksflow.runtime.AwsErrors;
 import io.eksflow.runtime.Platform;
 import io.eksflow.runtime.StepFailed;
-import software.amazon.awssdk.services.cloudformation.model.CloudFormationException;
 
 /** Deletes one of our stacks, a round at a time. Already gone counts as done. */
 public final class StackRemover {
@@ -44,12 +42,7 @@ public final class StackRemover {
         if (memo.attempts() == ATTEMPTS) {
             throw new StepFailed(stacks.firstFailure(stack));
         }
-        try {
-            stacks.delete(stack);
-        } catch (CloudFormationException e) {
-            if (!AwsErrors.is(e, AwsErrors.Outcome.CONFLICT) && !AwsErrors.is(e, AwsErrors.Outcome.NOT_FOUND)) {
-                throw e;
-            }
+        if (!stacks.delete(stack)) {
             return Progress.waiting(status);
         }
         return Progress.waiting("stack " + stack.name() + " is being deleted", new Deleting(memo.attempts() + 1, 0));

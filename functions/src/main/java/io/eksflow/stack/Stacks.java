@@ -141,15 +141,20 @@ public final class Stacks {
                         .roleARN(platform.deployment().serviceRoleArn()));
     }
 
-    void delete(Stack stack) {
-        // A listing leaves the protection flag out, so it is always turned off.
-        platform.aws()
-                .cloudFormation()
-                .updateTerminationProtection(r -> r.stackName(stack.id()).enableTerminationProtection(false));
-        platform.aws()
-                .cloudFormation()
-                .deleteStack(r ->
-                        r.stackName(stack.id()).roleARN(platform.deployment().serviceRoleArn()));
+    /** False if the stack turns out to be busy or gone, which a read may not have shown yet. */
+    boolean delete(Stack stack) {
+        var cloudFormation = platform.aws().cloudFormation();
+        return AwsErrors.unless(
+                        AwsErrors.Outcome.CONFLICT,
+                        () -> AwsErrors.ifFound(() -> {
+                            // A listing leaves the protection flag out, so it is always turned off.
+                            cloudFormation.updateTerminationProtection(
+                                    r -> r.stackName(stack.id()).enableTerminationProtection(false));
+                            return cloudFormation.deleteStack(r -> r.stackName(stack.id())
+                                    .roleARN(platform.deployment().serviceRoleArn()));
+                        }))
+                .flatMap(reply -> reply)
+                .isPresent();
     }
 
     private static boolean exists(String resourceStatus, @Nullable String physicalId) {

@@ -359,6 +359,7 @@ handlers:
     cloudformation:ListStackResources: []
     ec2:DeleteNetworkInterface: []
     ec2:DescribeNetworkInterfaces: []
+    eks:DescribeNodegroup: []
     s3:DeleteObject: [clusters/*/applied/*]
   RemoveLoadBalancers:
     <<: [*deletesBalancers]
