@@ -18,7 +18,6 @@ import java.util.Map;
 
 /** The story of a sandbox in order of time: changes, errors and what the handlers logged, with repeats left out. */
 final class Trace {
-    private static final int LAST_LINES = 150;
 
     private record Line(Instant at, String text) {}
 
@@ -35,7 +34,7 @@ final class Trace {
         logged.add(new Line(sandbox.kernel().now(), line));
     }
 
-    String render() {
+    String render(int lastLines) {
         List<Line> lines = new ArrayList<>();
         logged.forEach(line -> lines.add(new Line(
                 line.at(), "log   " + Json.parse(line.text()).path("message").asText())));
@@ -74,6 +73,6 @@ final class Trace {
                         .formatted(Duration.between(start, line.at()).toMillis() / 1000.0, line.text()));
             }
         }
-        return String.join("\n", story.subList(Math.max(0, story.size() - LAST_LINES), story.size()));
+        return String.join("\n", story.subList(Math.max(0, story.size() - lastLines), story.size()));
     }
 }

@@ -39,6 +39,7 @@ import org.opentest4j.TestAbortedException;
 
 /** A new sandbox with eksflow installed. Registered as an extension, it prints what happened when a test fails. */
 public final class World implements AfterTestExecutionCallback {
+    private static final int LAST_LINES = 150;
     private static final Path ROOT = Path.of(System.getProperty("eksflow.root", ".."));
     private static final Set<String> OWN_SERVICES = Set.of("s3", "states", "events", "response", "sts");
 
@@ -218,7 +219,11 @@ public final class World implements AfterTestExecutionCallback {
     }
 
     public String trace() {
-        return "Seed " + seed + "\n" + trace.render();
+        return "Seed " + seed + "\n" + trace.render(LAST_LINES);
+    }
+
+    public String wholeTrace() {
+        return trace.render(Integer.MAX_VALUE);
     }
 
     @Override

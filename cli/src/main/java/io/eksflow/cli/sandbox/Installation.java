@@ -84,10 +84,15 @@ public final class Installation {
         return platform(sandbox.kernel().admin());
     }
 
+    /** What a function is given. */
+    public Platform platformOf(Handlers handler) {
+        return platform(
+                new Caller(handler.simpleName(), roleArn(sandbox.kernel().identity(), handler.simpleName())));
+    }
+
     private String deploy(Handlers handler) {
-        var caller = new Caller(handler.simpleName(), roleArn(sandbox.kernel().identity(), handler.simpleName()));
         return sandbox.lambda().deploy(handler.simpleName(), handler.timeout(), () -> {
-            Handler<?, ?> code = handler.create(platform(caller));
+            Handler<?, ?> code = handler.create(platformOf(handler));
             return (payload, context) -> code.invoke(payload);
         });
     }

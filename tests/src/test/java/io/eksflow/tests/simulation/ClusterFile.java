@@ -1,0 +1,173 @@
+package io.eksflow.tests.simulation;
+
+import io.eksflow.tests.simulation.Shape.Feature;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The config file of one shape at one stage. */
+record ClusterFile(Shape shape, Stage stage) {
+    static final String CLUSTER = "demo";
+    static final String ROLES = "arn:aws:iam::111122223333:role/";
+    static final String TARGET_GROUPS = "arn:aws:elasticloadbalancing:us-west-2:111122223333:targetgroup/";
+    static final String USERS_ADDRESS = "eipalloc-0000000000000000a";
+
+    private static final String POLICIES = "arn:aws:iam::aws:policy/";
+    private static final String ACCESS_POLICIES = "arn:aws:eks::aws:cluster-access-policy/";
+
+    private record Group(String name, boolean managed) {}
+
+    static String targetGroupOf(Shape shape) {
+        return TARGET_GROUPS + (shape.has(Feature.OWN_VPC) ? "shop/0000000000000003" : "web/0000000000000001");
+    }
+
+    String text() {
+        return """
+                apiVersion: eksctl.io/v1alpha5
+                kind: ClusterConfig
+                metadata: {name: %s, region: us-west-2, version: "%s", tags: {team: %s}}
+                cloudWatch: {clusterLogging: {%s}}
+                %s
+                managedNodeGroups: %s
+                nodeGroups: %s
+                accessConfig: {accessEntries: %s}
+                iam: {withOIDC: %s, serviceAccounts: %s, podIdentityAssociations: %s}
+                addons: %s
+                ---
+                apiVersion: eksflow.io/v1alpha1
+                kind: ClusterExtras
+                addresses: %s
+                targetGroups: %s
+                """.formatted(
+                        CLUSTER,
+                        after(Stage.UPGRADE, "1.34", "1.35"),
+                        after(Stage.RESTART, "red", "blue"),
+                        after(Stage.CHANGE, "", "enableTypes: [audit], logRetentionInDays: 30"),
+                        vpc(),
+                        nodegroups(true),
+                        nodegroups(false),
+                        accessEntries(),
+                        shape.has(Feature.SERVICE_ACCOUNTS),
+                        serviceAccounts(),
+                        podIdentities(),
+                        addons(),
+                        addresses(),
+                        targetGroups());
+    }
+
+    private String vpc() {
+        return shape.has(Feature.OWN_VPC) ? "availabilityZones: [us-west-2a, us-west-2b]" : """
+                vpc:
+                  id: vpc-0000000000000000a
+                  subnets:
+                    public: {us-west-2a: {id: subnet-0000000000000000c}, us-west-2b: {id: subnet-0000000000000000d}}""";
+    }
+
+    /** The last one takes the traffic, and is all that pruning leaves. */
+    private List<Group> groups() {
+        List<Group> groups = new ArrayList<>();
+        if (shape.has(Feature.MANAGED_GROUP)) {
+            groups.add(new Group("web", true));
+        }
+        if (shape.has(Feature.SELF_MANAGED_GROUP)) {
+            groups.add(new Group("batch", false));
+        }
+        if (isPast(Stage.CUT_OVER)) {
+            groups.add(new Group("green", shape.has(Feature.MANAGED_GROUP)));
+        }
+        return isPast(Stage.PRUNE) ? groups.subList(groups.size() - 1, groups.size()) : groups;
+    }
+
+    private List<String> nodegroups(boolean managed) {
+        // A self-managed node is drained before it is replaced, so its pods need another to go to.
+        int least = shape.has(Feature.MANAGED_GROUP) ? 1 : 2;
+        String changed = managed
+                ? "maxSize: 5, labels: {tier: b}, updateConfig: {maxUnavailable: 2}, propagateASGTags: true"
+                : "maxSize: 5, asgSuspendProcesses: [AZRebalance]";
+        return groups().stream()
+                .filter(group -> group.managed() == managed)
+                .map(group -> "{name: %s, minSize: %d, desiredCapacity: %s, volumeSize: %s, privateNetworking: %s, %s}"
+                        .formatted(
+                                group.name(),
+                                least,
+                                isPast(Stage.CHANGE) ? least + 1 : least,
+                                after(Stage.RESTART, "40", "60"),
+                                shape.has(Feature.OWN_VPC),
+                                after(
+                                        Stage.CHANGE,
+                                        "maxSize: 3, labels: {tier: a}",
+                                        managed ? changed : changed + ", labels: {tier: a}")))
+                .toList();
+    }
+
+    private List<String> accessEntries() {
+        String entry = "{principalARN: '" + ROLES + "%s', kubernetesGroups: [%s], accessPolicies: [{policyARN: '"
+                + ACCESS_POLICIES + "%s', accessScope: {type: cluster}}]}";
+        return items(
+                Feature.ACCESS_ENTRIES,
+                entry.formatted(
+                        "developers",
+                        after(Stage.CHANGE, "readers", "writers"),
+                        after(Stage.CHANGE, "AmazonEKSViewPolicy", "AmazonEKSEditPolicy")),
+                entry.formatted("auditors", "auditors", "AmazonEKSViewPolicy"));
+    }
+
+    private List<String> serviceAccounts() {
+        String account = "{metadata: {name: %s, namespace: shop}, attachPolicyARNs: ['%s']}";
+        return items(
+                Feature.SERVICE_ACCOUNTS,
+                account.formatted("catalogue", policy()),
+                account.formatted("search", policy()));
+    }
+
+    private List<String> podIdentities() {
+        String association =
+                "{namespace: shop, serviceAccountName: %s, createServiceAccount: true, permissionPolicyARNs: ['%s']}";
+        return items(
+                Feature.POD_IDENTITY,
+                association.formatted("orders", policy()),
+                association.formatted("billing", policy()));
+    }
+
+    private List<String> addons() {
+        List<String> addons = new ArrayList<>(items(
+                Feature.ADDONS,
+                "{name: coredns, configurationValues: 'replicaCount: " + after(Stage.CHANGE, "2", "3") + "'}",
+                "{name: aws-ebs-csi-driver, useDefaultPodIdentityAssociations: true}"));
+        if (shape.has(Feature.ADDONS) || shape.has(Feature.POD_IDENTITY)) {
+            addons.add("{name: eks-pod-identity-agent}");
+        }
+        return addons;
+    }
+
+    private List<String> addresses() {
+        return items(
+                Feature.ADDRESSES,
+                "{name: %s}, {name: partner, allocationId: %s}"
+                        .formatted(shape.has(Feature.OWN_VPC) ? "natgw" : "ingress", USERS_ADDRESS),
+                "{name: api}");
+    }
+
+    private List<String> targetGroups() {
+        boolean exists = !shape.has(Feature.OWN_VPC) || stage != Stage.CREATE;
+        return shape.has(Feature.TARGET_GROUPS) && exists
+                ? List.of("{nodeGroup: %s, arn: '%s', waitForHealthy: true}"
+                        .formatted(groups().get(groups().size() - 1).name(), targetGroupOf(shape)))
+                : List.of();
+    }
+
+    private String policy() {
+        return POLICIES + after(Stage.CHANGE, "AmazonS3ReadOnlyAccess", "AmazonSQSReadOnlyAccess");
+    }
+
+    private List<String> items(Feature feature, String lasting, String pruned) {
+        return !shape.has(feature) ? List.of() : isPast(Stage.PRUNE) ? List.of(lasting) : List.of(lasting, pruned);
+    }
+
+    private String after(Stage edit, String before, String after) {
+        return isPast(edit) ? after : before;
+    }
+
+    private boolean isPast(Stage edit) {
+        return shape.stages().contains(edit) && stage.compareTo(edit) >= 0;
+    }
+}

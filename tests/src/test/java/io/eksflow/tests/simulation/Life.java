@@ -1,0 +1,146 @@
+package io.eksflow.tests.simulation;
+
+import io.eksflow.sandbox.states.Execution;
+import io.eksflow.tests.World;
+import io.eksflow.tests.simulation.Violation.Invariant;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One cluster from creation to deletion in a sandbox of its own, with the invariants checked after every run. */
+final class Life {
+    /** Longer than any read lags. */
+    private static final Duration SETTLING = Duration.ofSeconds(30);
+
+    private static final List<String> NEVER_REPLACED =
+            List.of("cluster: ", "vpc: ", "subnet: ", "address: ", "OIDC provider: ");
+
+    private final World world;
+    private final Shape shape;
+    private final Functions functions;
+    private final Auditor auditor;
+    private final Neighbours neighbours;
+    private final Requests requests;
+    private BiConsumer<Execution, String> stateObserver = (execution, state) -> {};
+    private Set<String> lasting = Set.of();
+
+    Life(World world, Shape shape, Sabotage sabotage, boolean asResource) {
+        this.world = world;
+        this.shape = shape;
+        functions = new Functions(world, sabotage);
+        auditor = new Auditor(world, functions);
+        neighbours = new Neighbours(world.account(), shape);
+        requests = new Requests(world, asResource);
+        world.sandbox().stepFunctions().onStateEntered((execution, state) -> stateObserver.accept(execution, state));
+    }
+
+    World world() {
+        return world;
+    }
+
+    Functions functions() {
+        return functions;
+    }
+
+    Requests requests() {
+        return requests;
+    }
+
+    /** Until faults stop. */
+    void onStateEntered(BiConsumer<Execution, String> observer) {
+        stateObserver = observer;
+    }
+
+    void note(String text) {
+        world.platform().log().info(null, "simulation", "** " + text);
+    }
+
+    /**
+     * Takes the cluster through one stage.
+     *
+     * @param expected what the stage leaves without faults; null when that is being found out
+     * @return what it left, or nothing if the operator gave up
+     */
+    Optional<Likeness> pass(Stage stage, Ordeal ordeal, @Nullable Likeness expected) {
+        var file = new ClusterFile(shape, stage);
+        note(stage.name());
+        if (stage == Stage.DELETE) {
+            neighbours.expectDeletion();
+        }
+        ordeal.begin(this, file);
+        Requests.Ending ending = finish();
+        stopFaults();
+        // Of two racing requests the older may be refused, and a custom resource may be answered without a run.
+        Violation.unless(
+                ending.ranWell() || ending.last() == null || ordeal.excusesFailure(),
+                Invariant.RIDES_OUT,
+                ending::describe);
+        // A claim of success is held against the account as it is, with no second request to mend it.
+        if (!(ending.ranWell() || ending.answeredSuccess()) || ordeal.undoes()) {
+            world.sleep(ordeal.pause());
+            if (stage != Stage.DELETE && ordeal.givesUp()) {
+                return Optional.empty();
+            }
+            submitAgain(file);
+        }
+        Likeness found = inspect(stage, expected);
+        int writes = auditor.writes();
+        submitAgain(file);
+        Violation.unless(auditor.writes() == writes, Invariant.STAYS_PUT, auditor::lastWrite);
+        if (stage == Stage.CREATE) {
+            neighbours.moveIn();
+        }
+        return Optional.of(found);
+    }
+
+    private void stopFaults() {
+        world.faults().clear();
+        world.sandbox().lambda().faults().clear();
+        world.account().cloudFormation().mishaps().clear();
+        stateObserver = (execution, state) -> {};
+    }
+
+    private void submitAgain(ClusterFile file) {
+        note(file.stage() + " again, without faults");
+        requests.send(file, Duration.ZERO);
+        Requests.Ending ending = finish();
+        Violation.unless(ending.ranWell(), Invariant.CONVERGES, ending::describe);
+    }
+
+    private Requests.Ending finish() {
+        Requests.Ending ending = requests.finish();
+        neighbours.checkUntouched();
+        return ending;
+    }
+
+    private Likeness inspect(Stage stage, @Nullable Likeness expected) {
+        world.kernel().timeline().drain();
+        world.sleep(SETTLING);
+        Inventory inventory = neighbours.inventory();
+        Likeness found = Likeness.of(inventory, world.account());
+        if (stage == Stage.DELETE) {
+            neighbours.checkRestored();
+            return found;
+        }
+        if (expected != null) {
+            Violation.unless(
+                    found.equals(expected),
+                    Invariant.CONVERGES,
+                    () -> "the account differs" + found.differenceFrom(expected));
+        }
+        Set<String> now = inventory.objects().keySet().stream()
+                .filter(key -> NEVER_REPLACED.stream().anyMatch(key::startsWith))
+                .collect(Collectors.toSet());
+        Set<String> before = lasting;
+        Violation.unless(
+                before.isEmpty() || before.containsAll(now), Invariant.NOTHING_LOST, () -> before + " became " + now);
+        lasting = now;
+        List<String> killed = world.account().eks().objects(ClusterFile.CLUSTER).killedPods();
+        Violation.unless(killed.isEmpty(), Invariant.NOTHING_LOST, () -> "nodes went undrained under " + killed);
+        return found;
+    }
+}

@@ -1,0 +1,54 @@
+package io.eksflow.tests.simulation;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+
+/** What a cluster has, and which stages it goes through. */
+record Shape(Set<Feature> features, List<Stage> stages) {
+    enum Feature {
+        /** Otherwise the cluster goes into the starting VPC. */
+        OWN_VPC,
+        ADDRESSES,
+        MANAGED_GROUP,
+        SELF_MANAGED_GROUP,
+        TARGET_GROUPS,
+        ACCESS_ENTRIES,
+        SERVICE_ACCOUNTS,
+        POD_IDENTITY,
+        ADDONS
+    }
+
+    /** Only the starting VPC has target groups at creation, and only a cluster's own has a NAT gateway. */
+    static final Shape FULL_IN_OWN_VPC = new Shape(EnumSet.allOf(Feature.class), List.of(Stage.values()));
+
+    static final Shape FULL_IN_STARTING_VPC =
+            new Shape(EnumSet.complementOf(EnumSet.of(Feature.OWN_VPC)), List.of(Stage.values()));
+
+    /** Few enough that seeds share their runs without faults. */
+    private static final int COUNT = 24;
+
+    static Shape of(long seed) {
+        int number = Math.floorMod(seed, COUNT);
+        return number == 0 ? FULL_IN_OWN_VPC : number == 1 ? FULL_IN_STARTING_VPC : drawn(new SplittableRandom(number));
+    }
+
+    boolean has(Feature feature) {
+        return features.contains(feature);
+    }
+
+    private static Shape drawn(SplittableRandom random) {
+        Set<Feature> features = EnumSet.allOf(Feature.class);
+        features.removeIf(feature -> random.nextBoolean());
+        if (!features.contains(Feature.MANAGED_GROUP) && !features.contains(Feature.SELF_MANAGED_GROUP)) {
+            features.add(random.nextBoolean() ? Feature.MANAGED_GROUP : Feature.SELF_MANAGED_GROUP);
+        }
+        return new Shape(
+                features,
+                Stream.of(Stage.values())
+                        .filter(stage -> stage == Stage.CREATE || stage == Stage.DELETE || random.nextBoolean())
+                        .toList());
+    }
+}
