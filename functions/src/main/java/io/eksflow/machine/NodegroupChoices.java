@@ -35,6 +35,8 @@ public record NodegroupChoices(
     public record Types(String question, List<String> names, Hardware hardware) implements Choice {}
 
     /**
+     * What the nodes boot from.
+     *
      * @param id null where EKS or the user's launch template picks the image
      * @param amiType set where EKS picks it
      */

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** Which NAT gateways a VPC of ours has. */
 public final class NatPlan {
-    /** @param perZone whether it serves only its own zone */
+    /** A gateway that is {@code perZone} serves only its own zone. */
     public record Gateway(String zone, boolean perZone) {
         /** The name under which {@code ClusterExtras} can supply its address. */
         public String addressName() {

@@ -29,6 +29,8 @@ public record Network(
         List<String> privateRouteTableIds) {
 
     /**
+     * A subnet that the cluster uses.
+     *
      * @param alias its key in {@code vpc.subnets}, or else its zone
      * @param id null until the cluster's stack has made it
      * @param cidr null if it has IPv6 addresses only
@@ -45,7 +47,7 @@ public record Network(
         }
     }
 
-    /** @param name such as {@code ecr.api} */
+    /** A VPC endpoint, whose {@code name} is short, such as {@code ecr.api}. */
     public record Endpoint(String name, String serviceName, boolean gateway, List<String> zones) {}
 
     /** A VPC to be made, laid out as eksctl would. */
@@ -116,7 +118,7 @@ public record Network(
                 .toList();
     }
 
-    /** @param clusterStack as it is now, for it may have been made since this record was */
+    /** Takes the stack as it is now, for it may have been made since this record was. */
     public List<String> privateSubnetIds(@Nullable Stack clusterStack) {
         if (owned) {
             return clusterStack == null ? List.of() : ClusterOutputs.subnets(clusterStack, true);

@@ -51,7 +51,7 @@ public final class ClusterTemplate {
         UserText.check(config.controlPlaneScalingConfig(), "controlPlaneScalingConfig", findings);
     }
 
-    /** @param allocationIdByAddressName a NAT gateway whose address is not here gets one from the stack */
+    /** A NAT gateway whose address is not among those given gets one from the stack. */
     public static ObjectNode render(
             ClusterConfig config,
             Network network,

@@ -24,7 +24,7 @@ public record Partition(String name) {
         return new Partition(deployment.partition());
     }
 
-    /** @param rest what follows the partition, such as {@code route53:::change/*} */
+    /** From what follows the partition, such as {@code route53:::change/*}. */
     public String arn(String rest) {
         return "arn:" + name + ":" + rest;
     }

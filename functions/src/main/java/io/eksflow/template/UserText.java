@@ -19,7 +19,7 @@ public final class UserText {
 
     private UserText() {}
 
-    /** @param value text, or any part of the config model */
+    /** Refuses dynamic references in a text, or in any part of the config model. */
     public static void check(Object value, String path, Findings findings) {
         visit(Json.tree(value), path, (at, text) -> {
             if (DYNAMIC_REFERENCE.matcher(text).find()) {

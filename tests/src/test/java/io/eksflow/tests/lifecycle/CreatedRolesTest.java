@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class RolesTest {
+class CreatedRolesTest {
     private static final String BOUNDARY = "arn:aws:iam::111122223333:policy/boundary";
     private static final String ROLES = """
             iam:
@@ -51,7 +51,7 @@ class RolesTest {
 
     @Test
     void theDeploymentsBoundaryGoesOnEveryRoleAndAnotherIsRefused() {
-        World world = World.create().deploy(RolesTest::withBoundary);
+        World world = World.create().deploy(CreatedRolesTest::withBoundary);
         Demo demo = new Demo(world);
         String other = ROLES.replace("iam: {with", "iam: {instanceRolePermissionsBoundary: '" + BOUNDARY + "2', with");
 
