@@ -27,7 +27,9 @@ record Measurement(double seconds, double floorSeconds, int transitions, int inv
   private static final double PER_S3_READ = 0.0000004;
   private static final double PER_S3_WRITE_OR_LIST = 0.000005;
 
-  private static final List<String> SCALED = List.of("AWS::EKS::Cluster", "AWS::EKS::Nodegroup", "AWS::EC2::NatGateway", "AWS::IAM::InstanceProfile",
+  private static final double FUNCTION_GIGABYTES = 1769 / 1024.0;
+
+    private static final List<String> SCALED = List.of("AWS::EKS::Cluster", "AWS::EKS::Nodegroup", "AWS::EC2::NatGateway", "AWS::IAM::InstanceProfile",
       "AWS::IAM::Role", "AWS::IAM::Policy", "AWS::IAM::ManagedPolicy", "AWS::AutoScaling::AutoScalingGroup", "selfManagedNodeReady", "addonActive");
 
   static Measurement of(Workload workload, World world) {
@@ -40,7 +42,7 @@ record Measurement(double seconds, double floorSeconds, int transitions, int inv
     List<Invocation> invocations = world.sandbox().lambda().invocations().stream().skip(invocationsBefore).toList();
     List<Call> calls = world.calls();
     int transitions = executions.stream().mapToInt(Execution::transitions).sum();
-    double gigabyteSeconds = invocations.stream().mapToLong(invocation -> Duration.between(invocation.start(), invocation.end()).toMillis()).sum() / 1000.0 * 1769 / 1024;
+    double gigabyteSeconds = invocations.stream().mapToLong(invocation -> Duration.between(invocation.start(), invocation.end()).toMillis()).sum() / 1000.0 * FUNCTION_GIGABYTES;
     double s3 = calls.stream().filter(call -> call.action().startsWith("s3:")).mapToDouble(call -> call.action().equals("s3:GetObject") ? PER_S3_READ : PER_S3_WRITE_OR_LIST).sum();
     double dollars = transitions * PER_TRANSITION + invocations.size() * PER_INVOCATION + gigabyteSeconds * PER_ARM_GB_SECOND + s3;
     return new Measurement(Duration.between(main.startedAt(), main.end().orElseThrow().at()).toMillis() / 1000.0, workload.floorSeconds(world.kernel().durations()),
