@@ -182,7 +182,13 @@ record NodegroupPlanner(
                         : choices.launchTemplate().version());
         List<Change.Field> fields = roll.differences(live, stack);
         if (newTemplateVersion || !fields.isEmpty()) {
-            plan(Handlers.ROLL_NODEGROUP, "roll", roll, updateOf(fields).restartingNodes());
+            boolean newestImage = live.amiType() != AMITypes.CUSTOM && group.releaseVersion() == null;
+            Change change = updateOf(fields)
+                    .with(
+                            newestImage
+                                    ? List.of(new Change.Field("releaseVersion", live.releaseVersion(), "the newest"))
+                                    : List.of());
+            plan(Handlers.ROLL_NODEGROUP, "roll", roll, change.restartingNodes());
         }
         if (live.health() != null) {
             live.health()

@@ -103,15 +103,12 @@ public final class RollNodegroup implements Step<RollNodegroup.Roll> {
                                 request.launchTemplate(template ->
                                         template.id(live.launchTemplate().id()).version(templateVersion));
                             }
-                            // Left out, these would mean the cluster's version and the newest image, which the plan did
-                            // not show.
+                            // Left out, the version would be the cluster's. The image is the newest unless the file
+                            // pins one,
+                            // since EKS has been seen to refuse a group's own release once there is a later one.
                             if (live.amiType() != AMITypes.CUSTOM) {
-                                String version = Objects.requireNonNullElse(work.version(), live.version());
-                                request.version(version)
-                                        .releaseVersion(
-                                                work.releaseVersion() == null && version.equals(live.version())
-                                                        ? live.releaseVersion()
-                                                        : work.releaseVersion());
+                                request.version(Objects.requireNonNullElse(work.version(), live.version()))
+                                        .releaseVersion(work.releaseVersion());
                             }
                         })
                         .update()));

@@ -1,33 +1,37 @@
 package io.eksflow.tests.bench;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.eksflow.tests.World;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Guards the workflows' order and polling. The time is the sandbox's, so no machine can change the outcome. */
 class SimulatedTimeTest {
-  record Target(Workload workload, double floorSeconds, double ratio, double cents) {}
+    record Target(Workload workload, double floorSeconds, double ratio, double cents) {}
 
-  static Stream<Target> targets() {
-    return Stream.of(new Target(Workload.MANAGED, 622, 1.07, 3), new Target(Workload.SELF_MANAGED, 580, 1.07, 3), new Target(Workload.PLATFORM, 622, 1.13, 15));
-  }
+    static Stream<Target> targets() {
+        return Stream.of(
+                new Target(Workload.MANAGED, 622, 1.07, 3),
+                new Target(Workload.SELF_MANAGED, 580, 1.07, 3),
+                new Target(Workload.PLATFORM, 622, 1.13, 15));
+    }
 
-  @ParameterizedTest
-  @MethodSource("targets")
-  void aCreationEndsCloseToTheFloorAndAnUnchangedApplyIsQuick(Target target) {
-    World world = World.create();
+    @ParameterizedTest
+    @MethodSource("targets")
+    void aCreationEndsCloseToTheFloorAndAnUnchangedApplyIsQuick(Target target) {
+        World world = World.create();
 
-    Measurement creation = Measurement.of(target.workload(), world);
-    world.sleep(Duration.ofDays(1));
-    Measurement unchanged = Measurement.of(target.workload(), world);
+        Measurement creation = Measurement.of(target.workload(), world);
+        world.sleep(Duration.ofDays(1));
+        Measurement unchanged = Measurement.of(target.workload(), world);
 
-    assertThat(creation.floorSeconds()).isEqualTo(target.floorSeconds());
-    assertThat(creation.ratio()).isBetween(1.0, target.ratio());
-    assertThat(creation.cents()).isLessThan(target.cents());
-    assertThat(unchanged.result().changes()).isEmpty();
-    assertThat(unchanged.seconds()).isLessThan(30);
-  }
+        assertThat(creation.floorSeconds()).isEqualTo(target.floorSeconds());
+        assertThat(creation.ratio()).isBetween(1.0, target.ratio());
+        assertThat(creation.cents()).isLessThan(target.cents());
+        assertThat(unchanged.result().changes()).isEmpty();
+        assertThat(unchanged.seconds()).isLessThan(30);
+    }
 }
