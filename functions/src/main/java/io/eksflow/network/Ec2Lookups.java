@@ -25,7 +25,6 @@ import software.amazon.awssdk.services.ec2.model.SecurityGroup;
 import software.amazon.awssdk.services.ec2.model.ServiceDetail;
 import software.amazon.awssdk.services.ec2.model.ServiceType;
 import software.amazon.awssdk.services.ec2.model.Subnet;
-import software.amazon.awssdk.services.ec2.model.VpcEndpoint;
 
 /** What preflight asks EC2 about the network. IDs go in filters, so that a missing one hides no others. */
 public final class Ec2Lookups {
@@ -33,6 +32,8 @@ public final class Ec2Lookups {
     private static final Set<String> ZONE_IDS_WITHOUT_EKS = Set.of("use1-az3", "usw1-az2", "cac1-az3");
 
     private static final int MOST_FILTER_VALUES = 200;
+
+    record Served(String serviceName, boolean gateway) {}
 
     record Zone(String name, boolean takesControlPlane) {}
 
@@ -156,12 +157,14 @@ public final class Ec2Lookups {
                 .toList();
     }
 
-    /** The services whose DNS names an endpoint of the VPC already answers for. */
-    Set<String> servicesWithPrivateDns(String vpcId) {
+    /** The services for which an endpoint of the VPC already answers: by their DNS names, or in one of these tables. */
+    Set<Served> servedIn(String vpcId, List<String> routeTableIds) {
         return ec2().describeVpcEndpointsPaginator(request -> request.filters(inVpc(vpcId))).vpcEndpoints().stream()
-                .filter(endpoint -> Boolean.TRUE.equals(endpoint.privateDnsEnabled()))
+                .filter(endpoint -> endpoint.routeTableIds().stream().anyMatch(routeTableIds::contains)
+                        || Boolean.TRUE.equals(endpoint.privateDnsEnabled()))
                 .filter(endpoint -> !"deleted".equalsIgnoreCase(endpoint.stateAsString()))
-                .map(VpcEndpoint::serviceName)
+                .map(endpoint -> new Served(
+                        endpoint.serviceName(), !endpoint.routeTableIds().isEmpty()))
                 .collect(Collectors.toSet());
     }
 

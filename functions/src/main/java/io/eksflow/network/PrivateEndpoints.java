@@ -34,10 +34,11 @@ record PrivateEndpoints(Ec2Lookups ec2, ClusterConfig config, Partition partitio
         if (network.owned() || vpcId == null) {
             return network.withEndpoints(endpoints, List.of());
         }
+        List<String> routeTables = ec2.routeTablesOf(vpcId, network.privateSubnetIds(null));
         if (creating) {
-            refuseDuplicates(vpcId, endpoints);
+            refuseDuplicates(vpcId, routeTables, endpoints);
         }
-        return network.withEndpoints(endpoints, ec2.routeTablesOf(vpcId, network.privateSubnetIds(null)));
+        return network.withEndpoints(endpoints, routeTables);
     }
 
     private Set<String> wanted() {
@@ -74,10 +75,10 @@ record PrivateEndpoints(Ec2Lookups ec2, ClusterConfig config, Partition partitio
         return endpoint;
     }
 
-    private void refuseDuplicates(String vpcId, List<Network.Endpoint> endpoints) {
-        Set<String> present = ec2.servicesWithPrivateDns(vpcId);
+    private void refuseDuplicates(String vpcId, List<String> routeTables, List<Network.Endpoint> endpoints) {
+        Set<Ec2Lookups.Served> present = ec2.servedIn(vpcId, routeTables);
         List<String> clashes = endpoints.stream()
-                .filter(endpoint -> !endpoint.gateway() && present.contains(endpoint.serviceName()))
+                .filter(endpoint -> present.contains(new Ec2Lookups.Served(endpoint.serviceName(), endpoint.gateway())))
                 .map(Network.Endpoint::name)
                 .toList();
         if (!clashes.isEmpty()) {

@@ -210,6 +210,7 @@ public final class Ec2Views {
                 .serviceName(ec2.endpoints().fullName(endpoint.service()))
                 .vpcEndpointType(endpoint.gateway() ? "Gateway" : "Interface")
                 .privateDnsEnabled(endpoint.privateDns())
+                .routeTableIds(endpoint.routeTableIds())
                 .state("available")
                 .tags(tags(endpoint))
                 .build();

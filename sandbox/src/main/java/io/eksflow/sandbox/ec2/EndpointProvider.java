@@ -60,6 +60,7 @@ record EndpointProvider(Ec2 ec2) {
                         "Endpoint type (Gateway) does not match the service, or was given subnets or security groups.");
             }
             properties.texts("RouteTableIds").forEach(ec2.routing()::table);
+            ec2.endpoints().route(endpoint, properties.texts("RouteTableIds"));
             return;
         }
         var vpc = ec2.networks().vpc(endpoint.vpcId());

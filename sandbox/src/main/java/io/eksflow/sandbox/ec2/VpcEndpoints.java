@@ -45,9 +45,34 @@ public final class VpcEndpoints {
                         endpoint.vpcId().equals(vpcId) && endpoint.service().equals(service));
     }
 
-    /** Adds the usual kind: a gateway for S3, and an interface with private DNS for anything else. */
+    /** Adds the usual kind: a gateway in every route table for S3, and an interface with private DNS for anything else. */
     public VpcEndpoint add(String vpcId, String service, Map<String, String> tags) {
-        return add(vpcId, service, service.equals("s3"), !service.equals("s3"), tags);
+        var endpoint = add(vpcId, service, service.equals("s3"), !service.equals("s3"), tags);
+        return endpoint.gateway()
+                ? route(
+                        endpoint,
+                        ec2.state.routeTables.values().stream()
+                                .filter(table -> table.vpcId().equals(vpcId))
+                                .map(RouteTable::id)
+                                .toList())
+                : endpoint;
+    }
+
+    VpcEndpoint route(VpcEndpoint gateway, List<String> tableIds) {
+        for (var other : ec2.state.endpoints.values()) {
+            for (var tableId : other.routeTableIds()) {
+                if (!other.id().equals(gateway.id()) && tableIds.contains(tableId)) {
+                    throw Ec2Errors.error(
+                            "RouteAlreadyExists",
+                            "route table " + tableId
+                                    + " already has a route with destination-prefix-list-id pl-68a54001");
+                }
+            }
+        }
+        var routed = new VpcEndpoint(
+                gateway.id(), gateway.vpcId(), gateway.service(), true, false, tableIds, gateway.tags());
+        ec2.state.endpoints.put(routed.id(), routed);
+        return routed;
     }
 
     VpcEndpoint add(String vpcId, String service, boolean gateway, boolean privateDns, Map<String, String> tags) {
@@ -61,7 +86,13 @@ public final class VpcEndpoints {
                             + " in the VPC " + vpcId);
         }
         var endpoint = new VpcEndpoint(
-                ec2.newId("vpce"), ec2.networks().vpc(vpcId).id(), service, gateway, privateDns, Tags.checked(tags));
+                ec2.newId("vpce"),
+                ec2.networks().vpc(vpcId).id(),
+                service,
+                gateway,
+                privateDns,
+                List.of(),
+                Tags.checked(tags));
         ec2.state.endpoints.put(endpoint.id(), endpoint);
         return endpoint;
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.eksflow.sandbox.ec2.Ec2Seeds;
 import io.eksflow.tests.World;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,7 +134,15 @@ class NetworkTest {
 
         demo.assertRefused(
                 world.apply(file(body).replace("demo", "second")),
-                "already has endpoints for ec2, ecr.api, ecr.dkr, sts");
+                "already has endpoints for ec2, ecr.api, ecr.dkr, s3, sts");
+    }
+
+    @Test
+    void aPrivateClusterIsRefusedWhereItsRouteTablesAlreadyLeadToS3() {
+        world.account().ec2().endpoints().add(Ec2Seeds.STARTING_VPC, "s3", Map.of());
+
+        demo.assertRefused(
+                world.apply(file(PRIVATE_PAIR + "privateCluster: {enabled: true}")), "already has endpoints for s3,");
     }
 
     private void deleteSubnet(String id) {
