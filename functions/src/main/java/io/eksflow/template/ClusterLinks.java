@@ -6,6 +6,7 @@ import io.eksflow.runtime.StepFailed;
 import io.eksflow.stack.Stack;
 import io.eksflow.survey.LiveCluster;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,12 @@ record ClusterLinks(LiveCluster cluster, @Nullable Stack stack) {
 
     Value sharedNodeGroup() {
         return exportOr(ClusterOutputs.SHARED_NODE_SECURITY_GROUP, cluster.clusterSecurityGroupId());
+    }
+
+    String sharedNodeGroupId() {
+        return Optional.ofNullable(stack)
+                .flatMap(found -> found.output(ClusterOutputs.SHARED_NODE_SECURITY_GROUP))
+                .orElse(cluster.clusterSecurityGroupId());
     }
 
     List<String> subnetsOf(NodeGroup group, NodegroupChoices.Placement placement) {

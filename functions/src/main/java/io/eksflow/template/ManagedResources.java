@@ -58,7 +58,7 @@ record ManagedResources(
 
     /** The version is pinned, so that a stack update never restarts nodes. A later step moves the group on. */
     private Fields addLaunchTemplate(LaunchSettings settings) {
-        List<Value> groups = new NodeSecurityGroups(template, group, choices, links).add();
+        List<Value> groups = new NodeSecurityGroups(template, config, group, choices, links).add();
         Template.Resource launchTemplate = settings.addTo(
                 template, "LaunchTemplate", new Fields().withValues("SecurityGroupIds", groups), links.cluster());
         template.output(NodegroupTemplate.LAUNCH_TEMPLATE_VERSION, launchTemplate.attribute("LatestVersionNumber"));

@@ -1,5 +1,6 @@
 package io.eksflow.template;
 
+import io.eksflow.config.ClusterConfig;
 import io.eksflow.config.NodeGroup;
 import io.eksflow.machine.NodegroupChoices;
 import io.eksflow.machine.OwnGroup;
@@ -8,7 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /** The security groups of a group's nodes, and the rules that let the control plane and SSH in. */
-record NodeSecurityGroups(Template template, NodeGroup group, NodegroupChoices choices, ClusterLinks links) {
+record NodeSecurityGroups(
+        Template template, ClusterConfig config, NodeGroup group, NodegroupChoices choices, ClusterLinks links) {
     static final String API_RULE = "IngressInterClusterCP";
 
     /** Returns the groups that new nodes join. */
@@ -41,7 +43,7 @@ record NodeSecurityGroups(Template template, NodeGroup group, NodegroupChoices c
                         "SG",
                         Rules.GROUP,
                         securityGroup("Between the control plane and the nodes of " + group.name(), ingress),
-                        Map.of("kubernetes.io/cluster/" + links.cluster().name(), "owned"))
+                        localGroupTags())
                 .ref();
         String nodes = "nodes of " + group.name();
         template.add(
@@ -51,11 +53,24 @@ record NodeSecurityGroups(Template template, NodeGroup group, NodegroupChoices c
                         .with("GroupId", controlPlane)
                         .with(Rules.SOURCE_GROUP, local));
         // CloudFormation drops a group's allow-all rule when it adds one of these, so a stranger's group gets none.
-        if (links.stack() != null) {
+        if (links.stack() != null
+                && config.vpc().securityGroup() == null
+                && config.vpc().controlPlaneSecurityGroupIDs().isEmpty()) {
             addEgress("EgressInterCluster", Rules.highPorts("Kubelet and workloads, on " + nodes), local);
             addEgress("EgressInterClusterAPI", Rules.https("Extension API servers, on " + nodes), local);
         }
         return local;
+    }
+
+    /** Load balancer controllers give up on a node that has this tag on two groups, and EKS's own group has it. */
+    private Map<String, String> localGroupTags() {
+        String clusterGroup = links.cluster().clusterSecurityGroupId();
+        boolean inClusterGroup = group.securityGroups().attachIDs().contains(clusterGroup)
+                || (group.securityGroups().withShared()
+                        && links.sharedNodeGroupId().equals(clusterGroup));
+        return inClusterGroup
+                ? Map.of()
+                : Map.of("kubernetes.io/cluster/" + links.cluster().name(), "owned");
     }
 
     private void addEgress(String id, Fields rule, Value destination) {

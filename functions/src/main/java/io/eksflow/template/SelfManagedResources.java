@@ -51,7 +51,7 @@ record SelfManagedResources(
     private Fields launchData(NodeRole role) {
         Fields primaryInterface = new Fields()
                 .with("DeviceIndex", 0)
-                .withValues("Groups", new NodeSecurityGroups(template, group, choices, links).add());
+                .withValues("Groups", new NodeSecurityGroups(template, config, group, choices, links).add());
         return new Fields()
                 .with("InstanceType", choices.instanceTypes().get(0))
                 .with("IamInstanceProfile", new Fields().with("Arn", role.profileArn()))

@@ -12,6 +12,7 @@ import io.eksflow.config.NodeGroup;
 import io.eksflow.machine.NodegroupChoices;
 import io.eksflow.runtime.Json;
 import io.eksflow.stack.TemplateDiff;
+import io.eksflow.survey.LiveCluster;
 import java.util.EnumSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -151,6 +152,38 @@ class NodegroupTemplateTest {
 
         assertThat(template.toString()).doesNotContain("Fn::ImportValue", "SecurityGroupEgress");
         assertThat(template.findValue("Groups")).isEqualTo(yaml("[sg-cluster, {Ref: SG}]"));
+        assertThat(properties(template, "SG").findValuesAsText("Key")).containsExactly("Name");
+    }
+
+    @Test
+    void onlyOneOfANodesGroupsHasTheTagByWhichLoadBalancersFindIt() {
+        String group = "nodeGroups: [{name: a, securityGroups: {attachIDs: [%s]}}]";
+        ClusterConfig inEksGroup = Samples.config(group.formatted("sg-0aaa1111"));
+        ObjectNode cluster = Json.MAPPER.valueToTree(Samples.CLUSTER);
+        NodeGroup nodes = inEksGroup.allNodeGroups().get(0);
+
+        JsonNode template = NodegroupTemplate.complete(
+                inEksGroup,
+                nodes,
+                Samples.choices(nodes),
+                Json.read(cluster.put("clusterSecurityGroupId", "sg-0aaa1111"), LiveCluster.class),
+                Samples.clusterStack("c"),
+                Samples.DEPLOYMENT);
+
+        assertThat(properties(template, "SG").findValuesAsText("Key")).containsExactly("Name");
+        assertThat(properties(render(group.formatted("sg-0bbb2222")), "SG").findValuesAsText("Key"))
+                .contains("kubernetes.io/cluster/demo");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"securityGroup: sg-0aaa1111", "controlPlaneSecurityGroupIDs: [sg-0aaa1111]"})
+    void theUsersOwnControlPlaneGroupKeepsItsEgress(String field) {
+        String vpc = "vpc: {%s, subnets: {private: {a: {id: subnet-0aaa1111}, b: {id: subnet-0bbb2222}}}}\n"
+                .formatted(field);
+        String group = "nodeGroups: [{name: a, privateNetworking: true}]";
+
+        assertThat(render(vpc + group).toString()).doesNotContain("SecurityGroupEgress");
+        assertThat(render(group).toString()).contains("SecurityGroupEgress");
     }
 
     private static JsonNode render(String groups) {
