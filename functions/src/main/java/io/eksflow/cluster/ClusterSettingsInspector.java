@@ -44,6 +44,9 @@ final class ClusterSettingsInspector {
                     .orElseThrow(() -> new TryAgain("EKS does not show cluster " + config.name()));
             inspectSettings(live, findings);
             inspectFixedSettings(live, findings);
+        } else if (Boolean.TRUE.equals(config.deletionProtection())) {
+            // In the template it would stop a failed creation from rolling back, and eksctl from parsing the stack.
+            updates.settings().add(Setting.DELETION_PROTECTION);
         }
         inspectProviders(findings);
         if (!updates.isEmpty()) {

@@ -118,8 +118,7 @@ public final class ClusterTemplate {
                 .with(
                         "ControlPlaneScalingConfig",
                         new Fields()
-                                .with("Tier", config.controlPlaneScalingConfig().tier()))
-                .with("DeletionProtection", config.deletionProtection());
+                                .with("Tier", config.controlPlaneScalingConfig().tier()));
     }
 
     private Fields vpcConfig() {

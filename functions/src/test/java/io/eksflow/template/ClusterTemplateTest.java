@@ -89,7 +89,6 @@ class ClusterTemplateTest {
                 UpgradePolicy: {SupportType: STANDARD}
                 ZonalShiftConfig: {Enabled: true}
                 ControlPlaneScalingConfig: {Tier: tier-xl}
-                DeletionProtection: true
                 """));
     }
 

@@ -4,7 +4,7 @@ metadata:
   version: "1.34" # sends "Version":"1.34"
   tags: {team: tagged} # sends tagged
 availabilityZones: [eu-west-1c, eu-west-1d] # sends eu-west-1d
-deletionProtection: true # sends "DeletionProtection":true
+deletionProtection: true # sends DeletionProtection=true
 vpc:
   cidr: 10.77.0.0/16 # sends
   autoAllocateIPv6: true # sends AmazonProvidedIpv6CidrBlock
