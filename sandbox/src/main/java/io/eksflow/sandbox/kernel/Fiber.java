@@ -6,7 +6,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** Blocking code on a pooled thread that runs only while the timeline's own thread waits for it. */
+/**
+ * Blocking code on a pooled thread. One thread of a timeline runs at a time: a fiber that sleeps or ends runs the timers
+ * itself until another fiber is due, since a switch of threads costs more than most calls.
+ */
 public final class Fiber {
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(task -> {
         var thread = new Thread(task, "sandbox-fiber");
@@ -26,11 +29,11 @@ public final class Fiber {
     private final Timeline timeline;
     private final Runnable body;
     private final Semaphore resumed = new Semaphore(0);
-    private final Semaphore yielded = new Semaphore(0);
+
     private Timeline.@Nullable Timer wakeUp;
-    private @Nullable Throwable failure;
+
     private boolean started;
-    private boolean finished;
+
     private boolean killed;
 
     Fiber(Timeline timeline, Runnable body) {
@@ -58,43 +61,48 @@ public final class Fiber {
     }
 
     void wakeAfter(Duration delay) {
-        wakeUp = timeline.after(delay, this::resume);
+        wakeUp = timeline.after(delay, () -> {
+            wakeUp = null;
+            timeline.setRunning(this);
+        });
     }
 
     void suspendFor(Duration length) {
         wakeAfter(length);
-        yielded.release();
-        resumed.acquireUninterruptibly();
+        Fiber next = timeline.runTimers();
+        if (!equals(next)) {
+            timeline.handOver(next);
+            resumed.acquireUninterruptibly();
+        }
         checkAlive();
     }
 
-    private void resume() {
-        wakeUp = null;
-        timeline.setRunning(this);
+    void resume() {
         if (started) {
             resumed.release();
         } else {
-            started = true;
-            THREADS.execute(this::run);
-        }
-        yielded.acquireUninterruptibly();
-        timeline.setRunning(null);
-        if (finished && failure instanceof Error error) {
-            throw error;
-        }
-        if (finished && failure instanceof RuntimeException exception) {
-            throw exception;
+            THREADS.execute(this::runWithSuccessors);
         }
     }
 
+    /** A thread whose fiber has ended is free to start the next one. */
+    private void runWithSuccessors() {
+        Fiber next = this;
+        while (next != null && !next.started) {
+            next.run();
+            next = timeline.runTimers();
+        }
+        timeline.handOver(next);
+    }
+
     private void run() {
+        started = true;
         try {
             body.run();
         } catch (RuntimeException | Error e) {
-            failure = e instanceof Killed ? null : e;
-        } finally {
-            finished = true;
-            yielded.release();
+            if (!(e instanceof Killed)) {
+                timeline.fail(e);
+            }
         }
     }
 }

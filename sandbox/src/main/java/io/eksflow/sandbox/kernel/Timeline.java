@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,9 @@ public final class Timeline {
     private final List<Runnable> secondObservers = new ArrayList<>();
     private Instant now;
     private long scheduled;
+    private final Semaphore stopped = new Semaphore(0);
+    private BooleanSupplier stop = () -> false;
+    private @Nullable Throwable failure;
     private boolean driving;
     private Instant horizon = Instant.MAX;
     private @Nullable Fiber running;
@@ -87,7 +91,7 @@ public final class Timeline {
         fiber.checkAlive();
         Timer next = next();
         if (!until.isAfter(horizon) && (next == null || next.due.isAfter(until))) {
-            advanceTo(until); // Nothing else is due, which saves two thread switches.
+            advanceTo(until); // Nothing else is due.
         } else {
             fiber.suspendFor(length);
         }
@@ -109,17 +113,55 @@ public final class Timeline {
         }
         driving = true;
         horizon = until;
+        this.stop = stop;
+        Fiber first = runTimers();
+        if (first != null) {
+            first.resume();
+            stopped.acquireUninterruptibly();
+        }
+        driving = false;
+        Throwable thrown = failure;
+        failure = null;
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        if (thrown instanceof RuntimeException exception) {
+            throw exception;
+        }
+    }
+
+    /** Runs timers on this thread until one wakes a fiber, which is returned, or until it is time to stop. */
+    @Nullable
+    Fiber runTimers() {
+        running = null;
         try {
-            for (Timer timer = next();
-                    timer != null && !timer.due.isAfter(until) && !stop.getAsBoolean();
-                    timer = next()) {
+            while (running == null && failure == null) {
+                Timer timer = next();
+                if (timer == null || timer.due.isAfter(horizon) || stop.getAsBoolean()) {
+                    break;
+                }
                 timers.remove();
                 advanceTo(timer.due);
                 requireNonNull(timer.action).run();
             }
-        } finally {
-            driving = false;
+        } catch (RuntimeException | Error e) {
+            fail(e);
         }
+        return running;
+    }
+
+    /** Lets this fiber go on, or with none the thread that is advancing time. */
+    void handOver(@Nullable Fiber next) {
+        if (next == null) {
+            stopped.release();
+        } else {
+            next.resume();
+        }
+    }
+
+    /** Stops time, and has the thread that is advancing it throw. */
+    void fail(Throwable thrown) {
+        failure = thrown;
     }
 
     private void advanceTo(Instant time) {
