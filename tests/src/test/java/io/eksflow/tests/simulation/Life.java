@@ -19,6 +19,9 @@ final class Life {
     private static final List<String> NEVER_REPLACED =
             List.of("cluster: ", "vpc: ", "subnet: ", "address: ", "OIDC provider: ");
 
+    private static final List<String> SLOWEST = List.of(
+            "AWS::EKS::Cluster", "AWS::EKS::Nodegroup", "AWS::EC2::NatGateway", "clusterVersion", "nodegroupRoll");
+
     private final World world;
     private final Shape shape;
     private final Functions functions;
@@ -31,6 +34,9 @@ final class Life {
     Life(World world, Shape shape, Sabotage sabotage, boolean asResource) {
         this.world = world;
         this.shape = shape;
+        if (shape.quickAws()) {
+            SLOWEST.forEach(operation -> world.kernel().durations().scale(operation, 0.1));
+        }
         functions = new Functions(world, sabotage);
         auditor = new Auditor(world, functions);
         neighbours = new Neighbours(world.account(), shape);

@@ -6,8 +6,12 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
-/** What a cluster has, and which stages it goes through. */
-record Shape(Set<Feature> features, List<Stage> stages) {
+/**
+ * What a cluster has, and which stages it goes through.
+ *
+ * @param quickAws whether AWS's slowest operations take a tenth of their usual time, which saves polls that are all alike
+ */
+record Shape(Set<Feature> features, List<Stage> stages, boolean quickAws) {
     enum Feature {
         /** Otherwise the cluster goes into the starting VPC. */
         OWN_VPC,
@@ -22,10 +26,10 @@ record Shape(Set<Feature> features, List<Stage> stages) {
     }
 
     /** Only the starting VPC has target groups at creation, and only a cluster's own has a NAT gateway. */
-    static final Shape FULL_IN_OWN_VPC = new Shape(EnumSet.allOf(Feature.class), List.of(Stage.values()));
+    static final Shape FULL_IN_OWN_VPC = new Shape(EnumSet.allOf(Feature.class), List.of(Stage.values()), true);
 
     static final Shape FULL_IN_STARTING_VPC =
-            new Shape(EnumSet.complementOf(EnumSet.of(Feature.OWN_VPC)), List.of(Stage.values()));
+            new Shape(EnumSet.complementOf(EnumSet.of(Feature.OWN_VPC)), List.of(Stage.values()), false);
 
     /** Few enough that seeds share their runs without faults. */
     private static final int COUNT = 24;
@@ -49,6 +53,7 @@ record Shape(Set<Feature> features, List<Stage> stages) {
                 features,
                 Stream.of(Stage.values())
                         .filter(stage -> stage == Stage.CREATE || stage == Stage.DELETE || random.nextBoolean())
-                        .toList());
+                        .toList(),
+                random.nextInt(6) > 0);
     }
 }

@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 /** Seeded lives under faults. A seed decides the cluster's shape, AWS's undocumented behaviours and every fault. */
 public final class Simulation {
     private static final String USAGE = "usage: bin/simulate COUNT [FIRST_SEED]\n       bin/simulate replay SEED";
+    private static final int SEEDS_PER_PROGRESS_LINE = 50;
     private static final int ONE_IN_AS_RESOURCE = 5;
 
     /** A seed that broke an invariant, or the sandbox. */
@@ -64,9 +66,17 @@ public final class Simulation {
 
     /** Uses every core. */
     List<Failure> run(long firstSeed, int count, Consumer<Failure> asFound) {
+        var lived = new AtomicInteger();
         return LongStream.range(firstSeed, firstSeed + count)
                 .parallel()
-                .mapToObj(seed -> live(seed, World.create(seed)))
+                .mapToObj(seed -> {
+                    Optional<Failure> failure = live(seed, World.create(seed));
+                    int sofar = lived.incrementAndGet();
+                    if (sofar % SEEDS_PER_PROGRESS_LINE == 0) {
+                        System.err.printf("%,d of %,d seeds run%n", sofar, count);
+                    }
+                    return failure;
+                })
                 .flatMap(Optional::stream)
                 .peek(asFound)
                 .toList();
