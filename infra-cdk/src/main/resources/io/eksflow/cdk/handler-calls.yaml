@@ -88,6 +88,7 @@ handlers:
     ec2:DescribeVpcs: []
     eks:DescribeCluster: []
     eks:DescribeClusterVersions: []
+    eks:ListAccessEntries: []
     eks:ListNodegroups: []
   InspectItems:
     <<: [*records, *findsScalingGroups, *callsKubernetes]
@@ -388,7 +389,8 @@ handlers:
     s3:DeleteObject: [clusters/*/applied/*, clusters/*/deletion.json]
     s3:ListBucket: []
   RetagResources:
-    <<: [*records]
+    s3:GetObject: [runs/*, clusters/*]
+    s3:PutObject: [runs/*, clusters/*/applied/*]
     cloudformation:DescribeStacks: []
     cloudformation:ListStackResources: []
     ec2:CreateTags: []

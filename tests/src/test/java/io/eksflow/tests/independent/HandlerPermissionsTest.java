@@ -97,15 +97,16 @@ class HandlerPermissionsTest {
         return template.function(handler).get("Role").asText();
     }
 
-    /** Sandboxes have names of their own for what CloudFormation would name, and some are in other regions. */
+    /** Sandboxes have names of their own for what CloudFormation would name, and some are in other regions or partitions. */
     private String asDeployed(String text) {
-        return text.replaceAll("(arn:aws:[a-z0-9]+):[a-z]{2}-[a-z]+-\\d:", "$1:" + Synthesized.REGION + ":")
+        return text.replaceAll("arn:aws-[a-z-]+:", "arn:aws:")
+                .replaceAll("(arn:aws:[a-z0-9]+):[a-z]{2}(-[a-z]+)+-\\d:", "$1:" + Synthesized.REGION + ":")
                 .replaceAll("eksflow-" + Synthesized.ACCOUNT + "-[a-z0-9-]+", deployed.bucket())
                 .replace(
                         "arn:aws:iam::" + Synthesized.ACCOUNT + ":role/eksflow-cloudformation",
                         deployed.serviceRoleArn())
-                .replace(
-                        "arn:aws:iam::" + Synthesized.ACCOUNT + ":role/eksflow-kubernetes",
+                .replaceAll(
+                        "arn:aws:iam::" + Synthesized.ACCOUNT + ":role/eksflow-kubernetes[\\w-]*",
                         deployed.kubernetesRoleArn());
     }
 }

@@ -145,11 +145,11 @@ class LockTest {
         world.sandbox()
                 .stepFunctions()
                 .deploy(
-                        "idle",
+                        world.deployment().name(),
                         "{\"StartAt\": \"Idle\", \"States\": {\"Idle\": {\"Type\": \"Wait\", \"Seconds\": 86400, \"End\": true}}}");
-        Execution idle = world.sandbox()
-                .stepFunctions()
-                .start(world.sandbox().stepFunctions().machineArn("idle"), "slow", "{}");
+        Execution idle =
+                world.sandbox().stepFunctions().start(world.deployment().arnOf(Workflow.MAIN), "slow", "{}");
+        world.deploy(unchanged -> unchanged);
         world.platform()
                 .bucket()
                 .put(
