@@ -80,6 +80,8 @@ enum Setting {
         };
     }
 
+    // EKS now encrypts every kind of resource, but its guide still has callers name "secrets".
+    @SuppressWarnings("deprecation")
     Update send(EksClient eks, ClusterConfig config, String version, String token) {
         var request = UpdateClusterConfigRequest.builder().name(config.name()).clientRequestToken(token);
         Function<UpdateClusterConfigRequest.Builder, Update> update =

@@ -153,6 +153,7 @@ final class Admission {
     /** An event's time is cut to the second, which must not make it older than a run of that same second. */
     private boolean isOlderThan(Instant other) {
         Instant time = request.requestedAt();
-        return time.isBefore(time.getNano() == 0 ? other.truncatedTo(ChronoUnit.SECONDS) : other);
+        return time.isBefore(
+                time.equals(time.truncatedTo(ChronoUnit.SECONDS)) ? other.truncatedTo(ChronoUnit.SECONDS) : other);
     }
 }

@@ -22,6 +22,8 @@ public final class ClusterLock {
     }
 
     /**
+     * Who has the lock.
+     *
      * @param execution the ARN of the execution
      * @param runName its name, which is also its folder in the bucket
      */

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Shuts out what is left of an ended run, and writes down why it ended. */
 public final class RevokeLock implements Handler<EndedRun, RevokeLock.Output> {
     /**
+     * What the closing workflow does next.
+     *
      * @param cluster absent unless the run had the lock
      * @param pauseSeconds how long invocations that passed their lock check may still write
      */

@@ -19,7 +19,11 @@ public final class DeleteNodegroup implements Step<DeleteNodegroup.Removal> {
     /** By now the nodes are gone or going, and only their interfaces can still hold a security group. */
     private static final Duration SWEEP_AFTER = Duration.ofMinutes(3);
 
-    /** @param onlyIfUnfinished the stack is debris, and stays if it turns out to hold a nodegroup */
+    /**
+     * Which stack to delete.
+     *
+     * @param onlyIfUnfinished the stack is debris, and stays if it turns out to hold a nodegroup
+     */
     public record Removal(String nodegroup, String stackName, boolean onlyIfUnfinished) {}
 
     private final Platform platform;

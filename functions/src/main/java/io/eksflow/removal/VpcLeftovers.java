@@ -14,6 +14,7 @@ import software.amazon.awssdk.services.ec2.model.IpPermission;
 import software.amazon.awssdk.services.ec2.model.NetworkInterface;
 import software.amazon.awssdk.services.ec2.model.SecurityGroup;
 import software.amazon.awssdk.services.ec2.model.Tag;
+import software.amazon.awssdk.services.ec2.model.UserIdGroupPair;
 
 /** What Kubernetes leaves in a VPC, which would keep a stack from being deleted. */
 final class VpcLeftovers {
@@ -99,7 +100,9 @@ final class VpcLeftovers {
                                 .ipProtocol(rule.ipProtocol())
                                 .fromPort(rule.fromPort())
                                 .toPort(rule.toPort())
-                                .userIdGroupPairs(source -> source.groupId(pair.groupId()))
+                                .userIdGroupPairs(UserIdGroupPair.builder()
+                                        .groupId(pair.groupId())
+                                        .build())
                                 .build()))
                 .toList();
     }

@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Journals a failure that a workflow caught, in case the handler that met it could not. */
 public final class RecordFailure implements Handler<RecordFailure.Call, Poll> {
-    /** @param outcome a caught error, or the outputs of parallel branches of which some are */
+    /**
+     * What a Catch or a Parallel state produced.
+     *
+     * @param outcome a caught error, or the outputs of parallel branches of which some are
+     */
     public record Call(String runName, @Nullable String item, JsonNode outcome) {}
 
     private final Platform platform;

@@ -31,7 +31,11 @@ public final class Report implements Handler<Execution, Report.Reply> {
     /** Under half of what a state or an event may carry, which leaves room for what wraps it. */
     private static final int LARGEST_RESULT = 120_000;
 
-    /** @param cause for the execution's Fail state */
+    /**
+     * How the execution ends.
+     *
+     * @param cause for the execution's Fail state
+     */
     public record Reply(Result result, String cause) {}
 
     private final Platform platform;

@@ -29,7 +29,11 @@ public record Result(
         @Nullable String execution,
         @Nullable String resultUri) {
 
-    /** @param failed true for a step that failed, and otherwise absent */
+    /**
+     * One bar of the timeline.
+     *
+     * @param failed true for a step that failed, and otherwise absent
+     */
     public record StepTime(
             String name,
             long startSeconds,

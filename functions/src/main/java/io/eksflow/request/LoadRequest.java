@@ -29,7 +29,11 @@ import org.jspecify.annotations.Nullable;
 public final class LoadRequest implements Handler<LoadRequest.Input, LoadRequest.Output> {
     public record Input(JsonNode request, Execution execution) {}
 
-    /** @param run absent when the request is refused */
+    /**
+     * The workflow's first state.
+     *
+     * @param run absent when the request is refused
+     */
     public record Output(@Nullable Run run, Poll step) {}
 
     private final Platform platform;

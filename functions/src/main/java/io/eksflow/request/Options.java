@@ -4,7 +4,11 @@ import io.eksflow.config.Scope;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** @param only empty for everything */
+/**
+ * A request's options.
+ *
+ * @param only empty for everything
+ */
 public record Options(
         List<Scope> only,
         boolean prune,

@@ -22,7 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the envelope around a config, and finds everything wrong with it at once. */
 public final class RequestParser {
-    /** @param request as far as it could be read */
+    /**
+     * A request, and what is wrong with it.
+     *
+     * @param request as far as it could be read
+     */
     public record Parsed(Request request, List<Problem> problems) {}
 
     /** A fraction means the same here however it was written. Elsewhere 1.30 and 1.3 differ. */

@@ -22,7 +22,11 @@ public record Journal(Bucket bucket, String runName) {
         WARNED
     }
 
-    /** @param end for a step that is still running, the same as its start */
+    /**
+     * One mark of one step.
+     *
+     * @param end for a step that is still running, the same as its start
+     */
     public record Entry(String workId, Mark mark, Instant start, Instant end) {
         public boolean succeeded() {
             return mark == Mark.DONE || mark == Mark.WARNED;

@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Progress {
     record Done(List<String> warnings) implements Progress {}
 
-    /** @param memo replaces the step's memo; null keeps it */
+    /**
+     * Another round is needed.
+     *
+     * @param memo replaces the step's memo; null keeps it
+     */
     record Waiting(String status, @Nullable Record memo, Duration leastPause) implements Progress {
         /** For waits so long that eager polling would only fill the history. */
         public Waiting atLeast(Duration pause) {

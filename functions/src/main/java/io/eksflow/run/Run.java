@@ -3,7 +3,11 @@ package io.eksflow.run;
 import io.eksflow.request.Action;
 import io.eksflow.runtime.Hashes;
 
-/** @param prefix starts the names of child executions */
+/**
+ * An accepted request, as every workflow carries it.
+ *
+ * @param prefix starts the names of child executions
+ */
 public record Run(Execution execution, String cluster, Action action, String prefix) {
     private static final int PREFIX_LENGTH = 29;
 

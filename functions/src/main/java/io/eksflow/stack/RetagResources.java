@@ -28,7 +28,11 @@ public final class RetagResources implements Step<RetagResources.Retag> {
             "AWS::EC2::SecurityGroup",
             "AWS::EC2::VPCEndpoint");
 
-    /** @param nodegroup null for the cluster's stack */
+    /**
+     * The tags to set, and the keys to remove.
+     *
+     * @param nodegroup null for the cluster's stack
+     */
     public record Retag(String stackName, @Nullable String nodegroup, Map<String, String> tags, List<String> removed) {}
 
     /** @param stackId since a later stack of the same name starts with tags of its own */

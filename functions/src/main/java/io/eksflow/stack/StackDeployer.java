@@ -30,7 +30,11 @@ public final class StackDeployer {
         stacks = new Stacks(platform);
     }
 
-    /** @param desired given the stack if a usable one exists; called only in the round that starts the operation */
+    /**
+     * Runs one round.
+     *
+     * @param desired given the stack if a usable one exists; called only in the round that starts the operation
+     */
     public Progress deploy(String name, Function<Optional<Stack>, StackSpec> desired, StepContext context) {
         Started started = context.memo(Started.class).orElse(new Started(null, null));
         if (started.stackId() != null) {

@@ -19,6 +19,8 @@ public final class TemplateDiff {
     private static final int DIFFERENCES_NAMED = 3;
 
     /**
+     * One value that differs.
+     *
      * @param path inside the resource, such as {@code LaunchTemplateData.ImageId}; empty when the whole resource comes or goes
      */
     public record Difference(

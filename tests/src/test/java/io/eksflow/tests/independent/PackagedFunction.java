@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** The Lambda artifact, unpacked, and started under Lambda's own runtime client with nothing but loopback in reach. */
 public final class PackagedFunction {
     /**
+     * How a start ended.
+     *
      * @param kind "ready", "init/error", "response", "error" or "exit"
      * @param seconds from the start of the process
      */
