@@ -57,7 +57,9 @@ class ErrorNamesTest {
         assertThat(tree(workflow).findParents("Resource"))
                 .filteredOn(task -> task.get("Resource").asText().startsWith("${"))
                 .isNotEmpty()
-                .map(task -> task.at("/Retry/0/ErrorEquals"))
+                .map(task -> task.path("Retry").findValues("ErrorEquals").stream()
+                        .flatMap(JsonNode::valueStream)
+                        .toList())
                 .allSatisfy(names -> assertThat(names)
                         .map(JsonNode::asText)
                         .contains(

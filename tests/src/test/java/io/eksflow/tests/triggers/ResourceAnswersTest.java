@@ -76,6 +76,20 @@ class ResourceAnswersTest {
     }
 
     @Test
+    void aThrottledWatchdogDoesNotFailARunThatGoesWell() {
+        var throttling = world.sandbox()
+                .lambda()
+                .faults()
+                .inject(Fault.THROTTLED, "WatchRun")
+                .skipping(1)
+                .times(30);
+
+        stack.create("Cluster", DEMO).succeeds();
+
+        assertThat(throttling.struck()).isEqualTo(30);
+    }
+
+    @Test
     void aReceiverThatFailsOnceIsRetried() {
         world.faults().inject(Fault.KILLED, "states:StartExecution").skipping(1);
         stack.create("Cluster", DEMO).succeeds();
