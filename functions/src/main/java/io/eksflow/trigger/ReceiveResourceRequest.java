@@ -1,6 +1,7 @@
 package io.eksflow.trigger;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.lock.NewestRun;
 import io.eksflow.request.Trigger;
 import io.eksflow.run.Poll;
 import io.eksflow.runtime.AwsErrors;
@@ -10,6 +11,7 @@ import io.eksflow.runtime.Platform;
 import io.eksflow.runtime.Workflow;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The service token of {@code Custom::EksflowCluster}. It starts the run, and before that the watchdog that will answer. */
 public final class ReceiveResourceRequest implements Handler<JsonNode, String> {
@@ -55,7 +57,19 @@ public final class ReceiveResourceRequest implements Handler<JsonNode, String> {
         }
         var executions = new Executions(platform);
         executions.start(Workflow.WATCHDOG, ticket.name(), new WatchRun.Input(ticket.name(), Poll.DONE));
-        executions.submit(ticket.name(), event.request(platform.deployment().region(), isRollback(event)));
+        executions.submit(
+                ticket.name(), event.request(platform.deployment().region(), clusterOf(event), isRollback(event)));
+    }
+
+    /**
+     * When CloudFormation cancels a creation that has had no answer, its Delete carries a physical ID of its own making,
+     * which looks like a cluster's name. No run has ever started under that one.
+     */
+    private @Nullable String clusterOf(ResourceEvent event) {
+        return event.cluster()
+                .filter(cluster -> event.operation() != Trigger.Operation.DELETE
+                        || NewestRun.of(platform.bucket(), cluster).isPresent())
+                .orElse(null);
     }
 
     /** A rollback looks like any other update, except in its stack's status. */

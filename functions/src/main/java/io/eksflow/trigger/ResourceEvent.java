@@ -68,10 +68,12 @@ final class ResourceEvent {
                 now.plus(timeout()).minus(margin));
     }
 
-    ObjectNode request(String region, boolean rollback) {
-        String cluster = Optional.ofNullable(physicalId())
-                .filter(Format.CLUSTER_NAME::matches)
-                .orElse(null);
+    /** The cluster that the physical ID would name. */
+    Optional<String> cluster() {
+        return Optional.ofNullable(physicalId()).filter(Format.CLUSTER_NAME::matches);
+    }
+
+    ObjectNode request(String region, @Nullable String cluster, boolean rollback) {
         List<Problem> problems = new ArrayList<>();
         ObjectNode request =
                 operation() == Trigger.Operation.DELETE ? deletion(cluster, region) : application(problems);

@@ -63,7 +63,7 @@ handlers:
     states:StartExecution: [MAIN]
   ReceiveResourceRequest:
     cloudformation:DescribeStacks: []
-    s3:GetObject: [tickets/*]
+    s3:GetObject: [tickets/*, clusters/*/ledger.json]
     s3:PutObject: [tickets/*, uploads/*]
     states:StartExecution: [MAIN, WATCHDOG]
   WatchRun:

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.eksflow.runtime.Json;
 import io.eksflow.sandbox.kernel.Fault;
 import io.eksflow.tests.World;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,6 +118,29 @@ class ResourceOwnershipTest {
 
         assertThat(wiring.results().get(1).summary()).contains("was deleted while it waited");
         assertThat(world.writes()).isEmpty();
+    }
+
+    @Test
+    void aCancelledCreateIsUndoneThoughCloudFormationMadeUpThePhysicalId() {
+        a.create("Cluster", DEMO);
+        world.sleep(Duration.ofMinutes(2));
+
+        a.delete("Cluster", "stack-a-Cluster-1XK9TQ2M7B4ZD", DEMO).succeeds();
+        wiring.settle();
+
+        assertThat(world.calls("cloudformation:CreateStack")).isNotEmpty();
+        assertThat(world.dump("clusters")).isEmpty();
+    }
+
+    @Test
+    void aMadeUpPhysicalIdRemovesNoClusterOfAnotherStack() {
+        a.create("Cluster", DEMO).succeeds();
+        b.create("Cluster", DEMO);
+
+        b.delete("Cluster", "stack-b-Cluster-1XK9TQ2M7B4ZD", DEMO).succeeds();
+        wiring.settle();
+
+        assertThat(world.dump("clusters")).hasSize(1);
     }
 
     @Test
