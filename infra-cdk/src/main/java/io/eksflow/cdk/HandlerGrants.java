@@ -43,6 +43,17 @@ final class HandlerGrants {
         if (cause.startsWith("cloudformation:") && action.equals("iam:PassRole")) {
             return Grant.on(action, deployment.serviceRoleArn());
         }
+        if (cause.equals("cloudformation:CreateChangeSet")) {
+            // Its tags go on the change set as well, whose ARN does not name the stack.
+            return Grant.on(
+                    action,
+                    arns.regional("cloudformation", "stack/eksctl-*"),
+                    arns.regional("cloudformation", "changeSet/eksflow-*"));
+        }
+        if (action.equals("ec2:RunInstances")) {
+            // A launch template may target a group of capacity reservations, which is not EC2's resource.
+            return Grant.on(action, arns.ofAccount("*", "ec2", "*"), arns.ofAccount("*", "resource-groups", "group/*"));
+        }
         if (cause.equals("ec2:AllocateAddress")) {
             return grant(action, List.of()).when("StringEquals", "ec2:CreateAction", "AllocateAddress");
         }

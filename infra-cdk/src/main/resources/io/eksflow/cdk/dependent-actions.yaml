@@ -6,11 +6,11 @@ s3:GetObject: [s3:ListBucket]
 # Describing every stack counts as listing them.
 cloudformation:DescribeStacks: [cloudformation:ListStacks]
 
-# These hand the service role to CloudFormation.
-cloudformation:CreateStack: [iam:PassRole]
-cloudformation:UpdateStack: [iam:PassRole]
+# These hand the service role to CloudFormation, and all but the deletion set the stack's tags.
+cloudformation:CreateStack: [cloudformation:TagResource, iam:PassRole]
+cloudformation:UpdateStack: [cloudformation:TagResource, cloudformation:UntagResource, iam:PassRole]
 cloudformation:DeleteStack: [iam:PassRole]
-cloudformation:CreateChangeSet: [iam:PassRole]
+cloudformation:CreateChangeSet: [cloudformation:TagResource, iam:PassRole]
 
 # On a stack of eksctl's, CloudFormation acts as the caller: it adds the Outpost's subnets, takes them back if that
 # fails, and reads the attributes that the stack's outputs show. Allowed only through CloudFormation.
@@ -18,13 +18,15 @@ cloudformation:ExecuteChangeSet:
   [ec2:AssociateRouteTable, ec2:AssociateSubnetCidrBlock, ec2:CreateRoute, ec2:CreateRouteTable, ec2:CreateSubnet,
    ec2:CreateTags, ec2:DeleteRoute, ec2:DeleteRouteTable, ec2:DeleteSubnet, ec2:DeleteTags, ec2:Describe*,
    ec2:DisassociateRouteTable, ec2:DisassociateSubnetCidrBlock, ec2:ModifySubnetAttribute, eks:DescribeCluster,
-   iam:GetRole, outposts:GetOutpost]
+   iam:GetRole, iam:GetRolePolicy, iam:ListAttachedRolePolicies, iam:ListRolePolicies, outposts:GetOutpost]
 
 # Tags given at creation.
 ec2:AllocateAddress: [ec2:CreateTags]
 eks:AssociateIdentityProviderConfig: [eks:TagResource]
-eks:CreateAccessEntry: [eks:TagResource]
 iam:CreateOpenIDConnectProvider: [iam:TagOpenIDConnectProvider]
+
+# An entry for nodes passes their role to EC2.
+eks:CreateAccessEntry: [eks:TagResource, iam:PassRole]
 
 # EKS looks at a role that it is given, and makes an addon's pod identity associations in the caller's name.
 eks:CreateAddon: [eks:CreatePodIdentityAssociation, eks:TagResource, iam:GetRole, iam:PassRole]

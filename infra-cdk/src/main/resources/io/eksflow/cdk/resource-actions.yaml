@@ -58,7 +58,7 @@ AWS::EC2::VPCGatewayAttachment:
 AWS::EKS::AccessEntry:
   [eks:AssociateAccessPolicy, eks:CreateAccessEntry, eks:DeleteAccessEntry, eks:DescribeAccessEntry,
    eks:DisassociateAccessPolicy, eks:ListAssociatedAccessPolicies, eks:TagResource, eks:UntagResource,
-   eks:UpdateAccessEntry]
+   eks:UpdateAccessEntry, iam:PassRole]
 AWS::EKS::Cluster:
   [ec2:DescribeSubnets, ec2:DescribeVpcs, eks:CreateAccessEntry, eks:CreateCluster, eks:DeleteCluster,
    eks:DescribeCluster, eks:DescribeUpdate, eks:TagResource, eks:UntagResource, eks:UpdateClusterConfig,

@@ -5,12 +5,14 @@ import io.eksflow.stack.Tags;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import software.amazon.awssdk.core.SdkRequest;
 import software.amazon.awssdk.services.ec2.model.AllocateAddressRequest;
+import software.amazon.awssdk.services.eks.model.CreateAccessEntryRequest;
 import software.amazon.awssdk.services.eventbridge.model.PutEventsRequest;
 
 /** What IAM is asked when a call is made. */
@@ -43,6 +45,16 @@ public record IamRequest(String action, String resource, Map<String, Object> con
         texts(request, "RoleARN").forEach(role -> made.add(passing(role, "cloudformation")));
         texts(request, "serviceAccountRoleArn", "podExecutionRoleArn").forEach(role -> made.add(passing(role, "eks")));
         texts(request, "roleArn").forEach(role -> made.add(passing(role, "pods.eks")));
+        if (request instanceof CreateAccessEntryRequest entry
+                && Set.of("EC2_LINUX", "EC2_WINDOWS").contains(String.valueOf(entry.type()))) {
+            made.add(passing(entry.principalArn(), "ec2"));
+        }
+        if (service.equals("cloudformation") && texts(request, "Tags").findAny().isPresent()) {
+            Stream.concat(
+                            resources(service, "TagResource", request).stream(),
+                            texts(request, "ChangeSetName").map(name -> arn(service, "changeSet/" + name + "/id")))
+                    .forEach(resource -> made.add(new IamRequest("cloudformation:TagResource", resource, Map.of())));
+        }
         if (request instanceof AllocateAddressRequest allocation && allocation.hasTagSpecifications()) {
             made.add(new IamRequest(
                     "ec2:CreateTags", arn("ec2", "elastic-ip/new"), Map.of("ec2:CreateAction", "AllocateAddress")));

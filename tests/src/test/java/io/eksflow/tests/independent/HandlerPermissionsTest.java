@@ -12,6 +12,7 @@ import io.eksflow.tests.deployment.RecordedCalls;
 import io.eksflow.tests.deployment.Synthesized;
 import io.eksflow.tests.independent.IamSimulator.Question;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Order;
@@ -45,6 +46,40 @@ class HandlerPermissionsTest {
         assertThat(decisions).hasSizeGreaterThan(100);
         decisions.values().removeIf("Allowed"::equals);
         assertThat(decisions.entrySet()).map(String::valueOf).isEmpty();
+    }
+
+    @Test
+    void whatAwsAsksBehindACallIsAllowed() throws Exception {
+        String stack = Synthesized.regional("cloudformation", "stack/eksctl-demo-cluster/id");
+        List<Question> questions = new ArrayList<>(List.of(
+                ask(
+                        Handlers.PUT_ACCESS_ENTRY,
+                        "iam:PassRole",
+                        "arn:aws:iam::" + Synthesized.ACCOUNT + ":role/nodes",
+                        Map.of("iam:PassedToService", "ec2.amazonaws.com")),
+                ask(Handlers.EXTEND_CLUSTER_STACK, "cloudformation:TagResource", stack, Map.of()),
+                ask(
+                        Handlers.EXTEND_CLUSTER_STACK,
+                        "cloudformation:TagResource",
+                        Synthesized.regional("cloudformation", "changeSet/eksflow-outposts-1/id"),
+                        Map.of())));
+        for (Handlers handler :
+                List.of(Handlers.DEPLOY_CLUSTER_STACK, Handlers.DEPLOY_NODEGROUP_STACK, Handlers.DEPLOY_ROLE_STACK)) {
+            questions.add(ask(handler, "cloudformation:TagResource", stack, Map.of()));
+            questions.add(ask(handler, "cloudformation:UntagResource", stack, Map.of()));
+        }
+        for (String launched : List.of(
+                Synthesized.regional("ec2", "instance/*"),
+                Synthesized.regional("ec2", "launch-template/lt-1"),
+                Synthesized.regional("resource-groups", "group/reservations"),
+                "arn:aws:ec2:" + Synthesized.REGION + "::image/ami-1",
+                "arn:aws:ec2:" + Synthesized.REGION + ":444455556666:subnet/subnet-1")) {
+            questions.add(ask(Handlers.ROLL_NODEGROUP, "ec2:RunInstances", launched, Map.of()));
+        }
+
+        assertThat(IamSimulator.decide(template, questions, folder))
+                .allSatisfy((question, decision) ->
+                        assertThat(decision).as("%s", question).isEqualTo("Allowed"));
     }
 
     @Test
