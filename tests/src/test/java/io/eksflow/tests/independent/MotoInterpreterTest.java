@@ -59,7 +59,7 @@ class MotoInterpreterTest {
         assertThat(Json.read(execution.output(), Result.class).changes())
                 .containsExactlyInAnyOrderElementsOf(expected.changes());
         assertThat(contents(world)).containsExactlyElementsOf(contents(ours));
-        assertThat(world.succeeds(world.apply(config)).changes()).isEmpty();
+        assertThat(world.succeeds(world.plan(config)).changes()).isEmpty();
     }
 
     private DescribeExecutionResponse underMoto(String request) throws IOException, InterruptedException {
