@@ -130,11 +130,12 @@ class MotoInterpreterTest {
         }
     }
 
-    /** Every leaf of the account's dump, less what depends on the order and time of calls: IDs, addresses, certificates and dates. */
+    /** Every leaf of the account's dump, less what depends on the order and time of calls: IDs, counters, addresses, certificates and dates. */
     private static List<String> contents(World world) {
         List<String> leaves = new ArrayList<>();
         addLeaves("", world.dump(), leaves);
         return leaves.stream()
+                .filter(leaf -> !leaf.contains(".resourceVersion="))
                 .map(leaf -> leaf.replaceAll("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "?")
                         .replaceAll(
                                 "[A-Za-z0-9+/=]{60,}|[0-9a-f]{8,}|[0-9A-Z]{12,}|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z|\\d+([.-]\\d+){3}(?![\\d/])",
