@@ -1,11 +1,13 @@
 package io.eksflow.plan;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.run.Pacing;
 import io.eksflow.run.Poll;
 import io.eksflow.run.Run;
 import io.eksflow.run.RunRecords;
 import io.eksflow.runtime.AwsErrors;
 import io.eksflow.runtime.Handler;
+import io.eksflow.runtime.Json;
 import io.eksflow.runtime.Platform;
 import io.eksflow.runtime.StepFailed;
 import io.eksflow.runtime.TryAgain;
@@ -40,13 +42,14 @@ public final class InspectItems implements Handler<InspectItems.Call, Poll> {
         Instant start = platform.clock().instant();
         Inspection inspection = new RunRecords(platform, call.run()).require(Inspection.class);
         List<Inspection.Target> targets = inspection.slices().get(call.slice());
-        String key = SliceFindings.keyOf(call.run(), call.slice());
-        SliceFindings saved = call.step().since() == null
-                ? new SliceFindings(0, new Findings())
-                : platform.bucket().require(key, SliceFindings.class);
+        JsonNode memo = call.step().memo();
+        int next = memo == null ? 0 : memo.asInt();
+        SliceFindings saved = memo == null
+                ? new SliceFindings(new Findings())
+                : platform.bucket().require(SliceFindings.keyOf(call.run(), call.slice(), next), SliceFindings.class);
 
         Map<Subject, Inspector> inspectors = new EnumMap<>(Subject.class);
-        int next = saved.inspected();
+
         String status = "there are many items to inspect";
         try {
             for (; next < targets.size() && platform.clock().instant().isBefore(start.plus(LONGEST_ROUND)); next++) {
@@ -65,7 +68,7 @@ public final class InspectItems implements Handler<InspectItems.Call, Poll> {
             }
             status = AwsErrors.describe(e);
         }
-        platform.bucket().put(key, new SliceFindings(next, saved.findings()));
+        platform.bucket().putIfAbsent(SliceFindings.keyOf(call.run(), call.slice(), next), saved);
         if (next == targets.size()) {
             return Poll.DONE;
         }
@@ -75,6 +78,7 @@ public final class InspectItems implements Handler<InspectItems.Call, Poll> {
             throw new StepFailed("gave up inspecting %s after %d minutes: %s"
                     .formatted(targets.get(next).item(), DEADLINE.toMinutes(), status));
         }
-        return Poll.waiting(Pacing.pauseSeconds(waited, inspection.slices().size(), LEAST_PAUSE), since, status, null);
+        return Poll.waiting(
+                Pacing.pauseSeconds(waited, inspection.slices().size(), LEAST_PAUSE), since, status, Json.tree(next));
     }
 }

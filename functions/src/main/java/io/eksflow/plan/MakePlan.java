@@ -41,7 +41,10 @@ public final class MakePlan implements Handler<RunCall, Agenda> {
         findings.addAll(inspection.findings());
         for (int slice = 0; slice < inspection.slices().size(); slice++) {
             findings.addAll(platform.bucket()
-                    .require(SliceFindings.keyOf(run, slice), SliceFindings.class)
+                    .require(
+                            SliceFindings.keyOf(
+                                    run, slice, inspection.slices().get(slice).size()),
+                            SliceFindings.class)
                     .findings());
         }
         new Quotas(platform, inspection.survey()).check(findings);

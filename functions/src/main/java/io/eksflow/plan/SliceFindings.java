@@ -3,9 +3,9 @@ package io.eksflow.plan;
 import io.eksflow.run.Run;
 import io.eksflow.runtime.Keys;
 
-/** @param inspected how many of the slice's items the findings cover */
-record SliceFindings(int inspected, Findings findings) {
-    static String keyOf(Run run, int slice) {
-        return Keys.run(run.name(), "findings/" + slice);
+/** What was found in a slice's first items. Each length has a key of its own, so a slower copy of an invocation undoes nothing. */
+record SliceFindings(Findings findings) {
+    static String keyOf(Run run, int slice, int inspected) {
+        return Keys.run(run.name(), "findings/" + slice + "/" + inspected);
     }
 }

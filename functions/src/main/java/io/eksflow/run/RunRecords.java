@@ -17,6 +17,11 @@ public record RunRecords(Bucket bucket, String runName) {
         bucket.put(keyOf(value.getClass()), value);
     }
 
+    /** For a record that later states rely on: the first one stored stands, whatever a repeated invocation finds. */
+    public <T extends Record> T putOnce(Class<T> type, T value) {
+        return bucket.putIfAbsent(keyOf(type), value) ? value : require(type);
+    }
+
     public <T extends Record> Optional<T> get(Class<T> type) {
         return bucket.get(keyOf(type), type);
     }

@@ -70,8 +70,8 @@ public final class InspectCluster implements Handler<RunCall, Poll> {
         if (obstacle.isPresent()) {
             return refuse(call.run(), submission, obstacle.get());
         }
-        Inspection inspection = Inspection.of(platform, surveyor.survey(findings), findings);
-        records.put(inspection);
+        Inspection inspection =
+                records.putOnce(Inspection.class, Inspection.of(platform, surveyor.survey(findings), findings));
         return new Poll(
                 Poll.State.DONE,
                 0,
