@@ -144,14 +144,16 @@ record NodegroupPlanner(
         } else {
             groups.selfManaged(stack.name())
                     .ifPresentOrElse(
-                            live -> planSelfManaged(live, ref, applied, update.changesLaunchTemplate()), vanished);
+                            live -> planSelfManaged(
+                                    live, ref, applied, update.changesLaunchTemplate(), !fields.isEmpty()),
+                            vanished);
         }
     }
 
     private void planManaged(
             Nodegroup live, LiveCluster cluster, Stack stack, Applied applied, boolean newTemplateVersion) {
         var ref = new GroupRef(group.name(), stack.name());
-        planSettings(ref, new ManagedSettings(live, survey.config(), group, applied).differences(), applied);
+        planSettings(ref, new ManagedSettings(live, survey.config(), group, applied).differences(), applied, false);
         if (survey.upgrading()
                 && live.amiType() != AMITypes.CUSTOM
                 && !live.version().equals(cluster.version())) {
@@ -198,7 +200,8 @@ record NodegroupPlanner(
         }
     }
 
-    private void planSelfManaged(AutoScalingGroup live, GroupRef ref, Applied applied, boolean newTemplateVersion) {
+    private void planSelfManaged(
+            AutoScalingGroup live, GroupRef ref, Applied applied, boolean newTemplateVersion, boolean stackChanges) {
         Sizes sizes = LiveGroups.sizesOf(live);
         Set<String> suspended = LiveGroups.suspendedIn(live);
         Set<String> willBeSuspended = ConfigureNodegroup.suspensionsFollowing(suspended, group, applied);
@@ -208,8 +211,8 @@ record NodegroupPlanner(
                                 sizes.differencesTo(sizes.following(group, applied)).stream(),
                                 Change.Field.ifDifferent("asgSuspendProcesses", suspended, willBeSuspended).stream())
                         .toList(),
-                applied);
-
+                applied,
+                stackChanges);
         // Nodes that we could not have drained are not held against a later run.
         boolean leftOver =
                 survey.kubernetesReachable() && !LiveGroups.outdated(live).isEmpty();
@@ -247,12 +250,14 @@ record NodegroupPlanner(
         }
     }
 
-    private void planSettings(GroupRef ref, List<Change.Field> fields, Applied applied) {
+    private void planSettings(GroupRef ref, List<Change.Field> fields, Applied applied, boolean stackMayResize) {
         if (!fields.isEmpty()) {
             plan(Handlers.CONFIGURE_NODEGROUP, "settings", ref, updateOf(fields));
-        } else if (!Objects.equals(applied.desiredCapacity(), group.desiredCapacity())
+        } else if (stackMayResize
+                || !Objects.equals(applied.desiredCapacity(), group.desiredCapacity())
                 || !applied.suspended().equals(group.asgSuspendProcesses())) {
-            // The account already matches, but the record must follow the file.
+            // The account already matches, but the record must follow the file, or a rollback may bring back old
+            // bounds.
             plan(Handlers.CONFIGURE_NODEGROUP, "settings", ref);
         }
     }
