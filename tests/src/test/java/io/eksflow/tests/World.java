@@ -53,7 +53,6 @@ public final class World implements AfterTestExecutionCallback {
         this.seed = seed;
         sandbox = Sandbox.create(region, seed);
         trace = new Trace(sandbox);
-        RecordedCalls.record(sandbox);
         installation = Installation.install(sandbox, Installation.standardDeployment(sandbox), new Log(trace::logged));
     }
 
@@ -70,7 +69,14 @@ public final class World implements AfterTestExecutionCallback {
     }
 
     public static World in(String region, long seed) {
-        return new World(region, seed);
+        var world = new World(region, seed);
+        RecordedCalls.record(world.sandbox);
+        return world;
+    }
+
+    /** For long runs after which nobody compares the calls with the functions' permissions. */
+    public static World unrecorded(long seed) {
+        return new World("us-west-2", seed);
     }
 
     /** A file of this repository. */

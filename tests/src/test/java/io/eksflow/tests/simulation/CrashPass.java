@@ -73,7 +73,7 @@ final class CrashPass {
     }
 
     private void live(int number, Stage last, Predicate<Site> crashes) {
-        World world = World.create(0);
+        World world = World.unrecorded(0);
         List<String> errors = Lambda.CRASH_ERROR.choices();
         world.kernel().behaviours().set(Lambda.CRASH_ERROR, errors.get(number % errors.size()));
         var life = new Life(world, shape, Sabotage.NONE, false);

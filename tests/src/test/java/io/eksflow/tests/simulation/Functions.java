@@ -49,7 +49,7 @@ final class Functions {
         }
     }
 
-    private final ThreadLocal<Invocation> current = new ThreadLocal<>();
+    private static final ThreadLocal<Invocation> CURRENT = new ThreadLocal<>();
     private Consumer<Invocation> whenReturned = invocation -> {};
 
     Functions(World world, Sabotage sabotage) {
@@ -57,7 +57,7 @@ final class Functions {
             world.sandbox().lambda().deploy(handler.simpleName(), handler.timeout(), () -> {
                 Platform given = world.installation().platformOf(handler);
                 Handler<?, ?> code = handler.create(new Platform(
-                        sabotage.decorate(given.aws(), () -> current.get().run()),
+                        sabotage.decorate(given.aws(), () -> CURRENT.get().run()),
                         given.clock(),
                         given.deployment(),
                         given.log()));
@@ -68,7 +68,7 @@ final class Functions {
 
     /** Empty for a call that no function makes. */
     Optional<Invocation> calling() {
-        return Optional.ofNullable(current.get());
+        return Optional.ofNullable(CURRENT.get());
     }
 
     void whenReturned(Consumer<Invocation> observer) {
@@ -76,13 +76,13 @@ final class Functions {
     }
 
     private byte[] invoke(Handler<?, ?> code, Invocation invocation) {
-        current.set(invocation);
+        CURRENT.set(invocation);
         try {
             byte[] reply = code.invoke(invocation.payload);
             whenReturned.accept(invocation);
             return reply;
         } finally {
-            current.remove();
+            CURRENT.remove();
         }
     }
 }

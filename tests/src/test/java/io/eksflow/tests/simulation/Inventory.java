@@ -51,7 +51,7 @@ record Inventory(SortedMap<String, Object> objects) {
 
     /** These objects to the last field, IDs included. */
     SortedMap<String, String> exactly(Collection<String> keys) {
-        SortedMap<String, String> texts = new TreeMap<>();
+        var texts = new TreeMap<String, String>();
         keys.stream()
                 .filter(objects::containsKey)
                 .forEach(key -> texts.put(key, json(key).toString()));

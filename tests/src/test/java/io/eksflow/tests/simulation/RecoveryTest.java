@@ -7,8 +7,10 @@ import io.eksflow.run.Status;
 import io.eksflow.sandbox.cloudformation.Mishaps;
 import io.eksflow.sandbox.cloudformation.Mishaps.Verb;
 import io.eksflow.sandbox.cloudformation.StackBehaviours;
+import io.eksflow.sandbox.eks.EksBehaviours;
 import io.eksflow.sandbox.iam.Iam;
 import io.eksflow.sandbox.kernel.Fault;
+import io.eksflow.sandbox.lambda.Lambda;
 import io.eksflow.sandbox.states.Execution;
 import io.eksflow.tests.Option;
 import io.eksflow.tests.World;
@@ -93,6 +95,55 @@ class RecoveryTest {
         var life = new Life(world, Shape.of(2), Sabotage.NONE, true);
 
         assertThat(life.pass(Stage.CREATE, Ordeal.NONE, null)).isPresent();
+    }
+
+    @Test
+    void boundsThatARollbackBroughtBackAreMendedInTheSameRun() {
+        String file = BARE + "nodeGroups: [{name: batch, minSize: 2, maxSize: %d, volumeSize: %d}]";
+        world.succeeds(world.apply(file.formatted(3, 40)));
+        world.succeeds(world.apply(file.formatted(9, 40)));
+        world.account()
+                .cloudFormation()
+                .mishaps()
+                .fail(Mishaps.on(Verb.UPDATE, "-batch", "NodeGroup"), "Internal failure");
+        // The step forgets that it began the update that fails.
+        world.faults().inject(Fault.KILLED, "cloudformation:UpdateStack");
+
+        world.succeeds(world.apply(file.formatted(9, 60), Option.allowDisruption()));
+
+        assertThat(world.account().autoScaling().groups().get(0).maxSize()).isEqualTo(9);
+    }
+
+    @Test
+    void aThrottledCopyOfAnInspectionTakesNothingOutOfThePlan() {
+        world.sandbox().stepFunctions().onStateEntered((execution, state) -> {
+            if (state.equals("Make the plan")) {
+                world.faults()
+                        .inject(
+                                Fault.THROTTLED,
+                                call -> call.caller().name().equals("InspectItems")
+                                        && !call.action().startsWith("s3:"))
+                        .always();
+                Lambda lambda = world.sandbox().lambda();
+                lambda.invocations().stream()
+                        .filter(invocation -> invocation.function().equals("InspectItems"))
+                        .forEach(invocation ->
+                                lambda.invoke(lambda.arn("InspectItems"), invocation.payload(), unheard -> {}));
+            }
+        });
+        // This holds the plan back until the copies have ended.
+        world.sandbox().lambda().faults().inject(Fault.THROTTLED, "MakePlan").times(6);
+
+        world.succeeds(world.apply(BARE + "managedNodeGroups: [{name: web}]"));
+
+        assertThat(world.account().eks().nodegroups().list("demo")).containsExactly("web");
+    }
+
+    @Test
+    void aNewClusterIsFilledWhileEksStillShowsItBeingCreated() {
+        world.kernel().behaviours().set(EksBehaviours.READ_LAG, Duration.ofSeconds(25));
+
+        world.succeeds(world.apply(BARE + "managedNodeGroups: [{name: web}]"));
     }
 
     private int launchTemplateVersions() {

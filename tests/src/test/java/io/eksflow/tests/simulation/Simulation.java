@@ -13,6 +13,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 
 /** Seeded lives under faults. A seed decides the cluster's shape, AWS's undocumented behaviours and every fault. */
@@ -49,8 +50,8 @@ public final class Simulation {
         }
         int count = Integer.parseInt(arguments[0]);
         Instant start = Instant.now();
-        List<Failure> failures =
-                simulation.run(arguments.length > 1 ? Long.parseLong(arguments[1]) : 1, count, System.out::println);
+        List<Failure> failures = simulation.run(
+                arguments.length > 1 ? Long.parseLong(arguments[1]) : 1, count, World::unrecorded, System.out::println);
         System.out.println(simulation.tally);
         System.out.printf(
                 "%,d of %,d seeds passed in %d s%n",
@@ -65,12 +66,12 @@ public final class Simulation {
     }
 
     /** Uses every core. */
-    List<Failure> run(long firstSeed, int count, Consumer<Failure> asFound) {
+    List<Failure> run(long firstSeed, int count, LongFunction<World> worlds, Consumer<Failure> asFound) {
         var lived = new AtomicInteger();
         return LongStream.range(firstSeed, firstSeed + count)
                 .parallel()
                 .mapToObj(seed -> {
-                    Optional<Failure> failure = live(seed, World.create(seed));
+                    Optional<Failure> failure = live(seed, worlds.apply(seed));
                     int sofar = lived.incrementAndGet();
                     if (sofar % SEEDS_PER_PROGRESS_LINE == 0) {
                         System.err.printf("%,d of %,d seeds run%n", sofar, count);

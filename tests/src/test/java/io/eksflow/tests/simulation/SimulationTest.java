@@ -18,7 +18,7 @@ class SimulationTest {
     void everyInvariantHoldsUnderEveryKindOfFault() {
         var simulation = new Simulation(Sabotage.NONE);
 
-        assertThat(simulation.run(1, SEEDS, System.err::println)).isEmpty();
+        assertThat(simulation.run(1, SEEDS, World::create, System.err::println)).isEmpty();
 
         assertThat(Tally.Strike.values())
                 .allSatisfy(strike -> assertThat(simulation.tally().of(strike))
