@@ -37,7 +37,7 @@ record Inventory(SortedMap<String, Object> objects) {
         inventory.addEc2(account.ec2().state());
         inventory.addIam(account);
         inventory.addMachines(account, targetGroups);
-        account.eks().clusterNames().forEach(cluster -> inventory.addCluster(account.eks(), cluster));
+        account.eks().clusterNames().forEach(cluster -> inventory.addCluster(account, cluster));
         account.balancing().liveObjects().forEach(id -> inventory.add("balancing", id, id));
         return inventory;
     }
@@ -129,12 +129,6 @@ record Inventory(SortedMap<String, Object> objects) {
             add("scaling group", name, group.copy(next -> next.instances(List.of())));
             for (var machine : account.autoScaling().machinesOf(name)) {
                 var recipe = machine.recipe();
-                int latest = requireNonNull(account.ec2()
-                                .state()
-                                .launchTemplates
-                                .get(recipe.template().launchTemplateId()))
-                        .versions()
-                        .size();
                 add(
                         "machine",
                         machine.id(),
@@ -143,7 +137,10 @@ record Inventory(SortedMap<String, Object> objects) {
                                 recipe.instanceType(),
                                 recipe.imageId(),
                                 recipe.tags(),
-                                recipe.template().version().equals(String.valueOf(latest)),
+                                isLatest(
+                                        account,
+                                        recipe.template().launchTemplateId(),
+                                        recipe.template().version()),
                                 machine.lifecycle().name()));
             }
         }
@@ -157,14 +154,27 @@ record Inventory(SortedMap<String, Object> objects) {
         }
     }
 
-    private void addCluster(Eks eks, String cluster) {
+    /** A rollback uses up a version number, so all that counts is whether a version is the latest. */
+    private static boolean isLatest(Account account, String templateId, String version) {
+        var template = requireNonNull(account.ec2().state().launchTemplates.get(templateId));
+        return version.equals(String.valueOf(template.versions().size()));
+    }
+
+    private void addCluster(Account account, String cluster) {
+        Eks eks = account.eks();
         add("cluster", eks.cluster(cluster).arn(), eks.cluster(cluster));
         if (!Set.of("ACTIVE", "UPDATING").contains(eks.cluster(cluster).statusAsString())) {
             return;
         }
-        eks.nodegroups()
-                .list(cluster)
-                .forEach(name -> add("nodegroup", name, eks.nodegroups().describe(cluster, name)));
+        for (String name : eks.nodegroups().list(cluster)) {
+            var group = eks.nodegroups().describe(cluster, name);
+            var template = group.launchTemplate();
+            String version = isLatest(account, template.id(), template.version()) ? "latest" : "outdated";
+            add(
+                    "nodegroup",
+                    name,
+                    group.copy(next -> next.launchTemplate(template.copy(shown -> shown.version(version)))));
+        }
         eks.addons()
                 .list(cluster)
                 .forEach(name -> add("addon", name, eks.addons().describe(cluster, name)));
