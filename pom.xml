@@ -176,7 +176,6 @@
               <CDK_DISABLE_CLI_TELEMETRY>true</CDK_DISABLE_CLI_TELEMETRY>
               <CDK_NOTICES>false</CDK_NOTICES>
               <JSII_SILENCE_WARNING_DEPRECATED_NODE_VERSION>true</JSII_SILENCE_WARNING_DEPRECATED_NODE_VERSION>
-              <JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION>true</JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION>
             </environmentVariables>
           </configuration>
         </plugin>
