@@ -1,11 +1,11 @@
 package io.eksflow.stack;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.eksflow.runtime.Json;
-import java.util.Map;
-import java.io.UncheckedIOException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.runtime.Json;
+import java.io.UncheckedIOException;
+import java.util.Map;
 import java.util.Optional;
 
 /** A stack as it should be. */

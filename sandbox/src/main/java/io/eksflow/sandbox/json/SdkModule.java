@@ -43,8 +43,8 @@ public final class SdkModule extends SimpleModule {
                 @Override
                 public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
                     try {
-                        SdkPojo builder =
-                                (SdkPojo) type.getRawClass().getMethod("builder").invoke(null);
+                        SdkPojo builder = (SdkPojo)
+                                type.getRawClass().getMethod("builder").invoke(null);
                         return ((Buildable) SdkJson.fill(builder, context.readTree(in))).build();
                     } catch (ReflectiveOperationException e) {
                         throw new IOException(type + " has no builder", e);

@@ -9,64 +9,77 @@ import java.util.stream.IntStream;
 
 /** Creation time, cost and scale on the sandbox's virtual clock. The figures are the same on every machine. */
 final class SimulatedBenchmark {
-  private static final int SCALED_RUNS = 50;
-  private static final int UNRELATED_STACKS = 2000;
+    private static final int SCALED_RUNS = 50;
+    private static final int UNRELATED_STACKS = 2000;
 
-  private SimulatedBenchmark() {}
+    private SimulatedBenchmark() {}
 
-  static void creation(Table table) {
-    table.start("File", "Floor", "eksflow", "Ratio", "Scaled durations", "Transitions", "Invocations", "Cents");
-    for (Workload workload : List.of(Workload.MANAGED, Workload.SELF_MANAGED, Workload.PLATFORM)) {
-      boolean platform = workload.equals(Workload.PLATFORM);
-      Measurement run = Measurement.of(workload, World.create());
-      table.row(workload, "%.0f s".formatted(run.floorSeconds()), "%.0f s".formatted(run.seconds()), table.atMost(run.ratio(), platform ? 1.13 : 1.07),
-          table.atMost(Measurement.meanRatioWithScaledDurations(workload, SCALED_RUNS), platform ? 1.15 : 1.08), run.transitions(), run.invocations(),
-          table.atMost(run.cents(), platform ? 15 : 3));
+    static void creation(Table table) {
+        table.start("File", "Floor", "eksflow", "Ratio", "Scaled durations", "Transitions", "Invocations", "Cents");
+        for (Workload workload : List.of(Workload.MANAGED, Workload.SELF_MANAGED, Workload.PLATFORM)) {
+            boolean platform = workload.equals(Workload.PLATFORM);
+            Measurement run = Measurement.of(workload, World.create());
+            table.row(
+                    workload,
+                    "%.0f s".formatted(run.floorSeconds()),
+                    "%.0f s".formatted(run.seconds()),
+                    table.atMost(run.ratio(), platform ? 1.13 : 1.07),
+                    table.atMost(
+                            Measurement.meanRatioWithScaledDurations(workload, SCALED_RUNS), platform ? 1.15 : 1.08),
+                    run.transitions(),
+                    run.invocations(),
+                    table.atMost(run.cents(), platform ? 15 : 3));
+        }
+        table.start("Unchanged apply", "Seconds", "Calls");
+        Measurement unchanged = unchanged(Workload.PLATFORM, World.create());
+        table.row(Workload.PLATFORM, table.atMost(unchanged.seconds(), 30), unchanged.calls());
     }
-    table.start("Unchanged apply", "Seconds", "Calls");
-    Measurement unchanged = unchanged(Workload.PLATFORM, World.create());
-    table.row(Workload.PLATFORM, table.atMost(unchanged.seconds(), 30), unchanged.calls());
-  }
 
-  static void scale(Table table) {
-    table.start("File", "Time", "Calls", "Calls per platform", "Share of history limit", "Share of payload limit");
-    Measurement once = Measurement.of(Workload.PLATFORM, World.create());
-    scaleRow(table, Workload.PLATFORM, once, "1", 0.5);
-    Workload tenfold = Workload.platform("platform x 10", 160, 400, 50);
-    Measurement ten = Measurement.of(tenfold, Workload.withRaisedQuotas(World.create()));
-    scaleRow(table, tenfold, ten, table.atMost((double) ten.calls() / once.calls(), 10), 0.5);
-    Workload limits = Workload.platform("200 nodegroups, 1,000 accounts, 1,000 entries", 200, 1000, 1000);
-    scaleRow(table, limits, Measurement.of(limits, Workload.withRaisedQuotas(World.create())), "", 1);
+    static void scale(Table table) {
+        table.start("File", "Time", "Calls", "Calls per platform", "Share of history limit", "Share of payload limit");
+        Measurement once = Measurement.of(Workload.PLATFORM, World.create());
+        scaleRow(table, Workload.PLATFORM, once, "1", 0.5);
+        Workload tenfold = Workload.platform("platform x 10", 160, 400, 50);
+        Measurement ten = Measurement.of(tenfold, Workload.withRaisedQuotas(World.create()));
+        scaleRow(table, tenfold, ten, table.atMost((double) ten.calls() / once.calls(), 10), 0.5);
+        Workload limits = Workload.platform("200 nodegroups, 1,000 accounts, 1,000 entries", 200, 1000, 1000);
+        scaleRow(table, limits, Measurement.of(limits, Workload.withRaisedQuotas(World.create())), "", 1);
 
-    table.start("File", "Calls added to an unchanged apply by 2,000 unrelated stacks");
-    int forOne = callsAddedByUnrelatedStacks(Workload.MANAGED);
-    table.row(Workload.MANAGED, forOne);
-    table.row(Workload.PLATFORM, table.atMost(callsAddedByUnrelatedStacks(Workload.PLATFORM), forOne + 1));
-  }
+        table.start("File", "Calls added to an unchanged apply by 2,000 unrelated stacks");
+        int forOne = callsAddedByUnrelatedStacks(Workload.MANAGED);
+        table.row(Workload.MANAGED, forOne);
+        table.row(Workload.PLATFORM, table.atMost(callsAddedByUnrelatedStacks(Workload.PLATFORM), forOne + 1));
+    }
 
-  /** With every function cold, as it is for a provisioner that is seldom used. */
-  static Measurement unchanged(Workload workload, World world) {
-    Measurement.of(workload, world);
-    world.sleep(Duration.ofDays(1));
-    return Measurement.of(workload, world);
-  }
+    /** With every function cold, as it is for a provisioner that is seldom used. */
+    static Measurement unchanged(Workload workload, World world) {
+        Measurement.of(workload, world);
+        world.sleep(Duration.ofDays(1));
+        return Measurement.of(workload, world);
+    }
 
-  private static int callsAddedByUnrelatedStacks(Workload workload) {
-    World world = Workload.withRaisedQuotas(World.create());
-    unchanged(workload, world);
-    long before = answeredCalls(world);
-    IntStream.range(0, UNRELATED_STACKS).forEach(i -> world.account().cloudFormation().seed("unrelated-" + i, Map.of()));
-    world.sleep(Duration.ofDays(1));
-    Measurement.of(workload, world);
-    return (int) (answeredCalls(world) - before);
-  }
+    private static int callsAddedByUnrelatedStacks(Workload workload) {
+        World world = Workload.withRaisedQuotas(World.create());
+        unchanged(workload, world);
+        long before = answeredCalls(world);
+        IntStream.range(0, UNRELATED_STACKS)
+                .forEach(i -> world.account().cloudFormation().seed("unrelated-" + i, Map.of()));
+        world.sleep(Duration.ofDays(1));
+        Measurement.of(workload, world);
+        return (int) (answeredCalls(world) - before);
+    }
 
-  private static long answeredCalls(World world) {
-    return world.calls().stream().filter(call -> call.error() == null).count();
-  }
+    private static long answeredCalls(World world) {
+        return world.calls().stream().filter(call -> call.error() == null).count();
+    }
 
-  private static void scaleRow(Table table, Workload workload, Measurement run, String growth, double share) {
-    table.row(workload, "%.0f s".formatted(run.seconds()), run.calls(), growth, table.atMost((double) run.mostEvents() / Execution.MAX_EVENTS, share),
-        table.atMost((double) run.largestPayload() / Execution.MAX_PAYLOAD_BYTES, share));
-  }
+    private static void scaleRow(Table table, Workload workload, Measurement run, String growth, double share) {
+        table.row(
+                workload,
+                "%.0f s".formatted(run.seconds()),
+                run.calls(),
+                growth,
+                table.atMost((double) run.mostEvents() / Execution.MAX_EVENTS, share),
+                table.atMost((double) run.largestPayload() / Execution.MAX_PAYLOAD_BYTES, share));
+    }
 }

@@ -11,61 +11,76 @@ import java.util.stream.IntStream;
 
 /** A file to create, and the least time that AWS itself needs for it. */
 record Workload(String name, String file, boolean hasManaged, boolean hasSelfManaged) {
-  static final Workload MANAGED = new Workload("managed", World.file("bench/managed.yaml"), true, false);
-  static final Workload SELF_MANAGED = new Workload("self-managed", World.file("bench/self-managed.yaml"), false, true);
-  static final Workload PLATFORM = new Workload("platform", World.file("bench/platform.yaml"), true, true);
+    static final Workload MANAGED = new Workload("managed", World.file("bench/managed.yaml"), true, false);
+    static final Workload SELF_MANAGED =
+            new Workload("self-managed", World.file("bench/self-managed.yaml"), false, true);
+    static final Workload PLATFORM = new Workload("platform", World.file("bench/platform.yaml"), true, true);
 
-  /** The platform file with more of everything; three nodegroups in four are managed. */
-  static Workload platform(String name, int nodegroups, int accounts, int entries) {
-    int managed = nodegroups * 3 / 4;
-    String file = """
+    /** The platform file with more of everything; three nodegroups in four are managed. */
+    static Workload platform(String name, int nodegroups, int accounts, int entries) {
+        int managed = nodegroups * 3 / 4;
+        String file = """
         apiVersion: eksctl.io/v1alpha5
         kind: ClusterConfig
         metadata: {name: bench-platform, region: us-west-2, version: "1.35"}
         addons: [{name: snapshot-controller}, {name: eks-node-monitoring-agent}]
         """
-        + "accessConfig:\n  authenticationMode: API\n  accessEntries:\n"
-        + lines(entries, "    - {principalARN: 'arn:aws:iam::111122223333:role/team-%1$d', kubernetesGroups: [team-%1$d]}")
-        + "iam:\n  withOIDC: true\n  serviceAccounts:\n"
-        + lines(accounts, "    - {metadata: {name: app-%1$d, namespace: team-%2$d}, attachPolicyARNs: ['arn:aws:iam::aws:policy/AmazonS3ReadOnlyAccess']}")
-        + "managedNodeGroups:\n"
-        + lines(managed, "  - {name: managed-%d, instanceType: m6i.large, desiredCapacity: 2, privateNetworking: true, propagateASGTags: true}")
-        + "nodeGroups:\n"
-        + lines(nodegroups - managed, "  - {name: own-%d, instanceType: m6i.large, desiredCapacity: 2, privateNetworking: true}");
-    return new Workload(name, file, true, true);
-  }
-
-  static World withRaisedQuotas(World world) {
-    for (Quota quota : List.of(Quota.MANAGED_NODEGROUPS, Quota.STACKS, Quota.ROLES, Quota.RULES_PER_SECURITY_GROUP)) {
-      world.account().quotas().set(quota, 5000);
+                + "accessConfig:\n  authenticationMode: API\n  accessEntries:\n"
+                + lines(
+                        entries,
+                        "    - {principalARN: 'arn:aws:iam::111122223333:role/team-%1$d', kubernetesGroups: [team-%1$d]}")
+                + "iam:\n  withOIDC: true\n  serviceAccounts:\n"
+                + lines(
+                        accounts,
+                        "    - {metadata: {name: app-%1$d, namespace: team-%2$d}, attachPolicyARNs: ['arn:aws:iam::aws:policy/AmazonS3ReadOnlyAccess']}")
+                + "managedNodeGroups:\n"
+                + lines(
+                        managed,
+                        "  - {name: managed-%d, instanceType: m6i.large, desiredCapacity: 2, privateNetworking: true, propagateASGTags: true}")
+                + "nodeGroups:\n"
+                + lines(
+                        nodegroups - managed,
+                        "  - {name: own-%d, instanceType: m6i.large, desiredCapacity: 2, privateNetworking: true}");
+        return new Workload(name, file, true, true);
     }
-    return world;
-  }
 
-  /** The longest chain of work that must be done in sequence, with no polling, as in bench/baseline.py. */
-  double floorSeconds(Durations durations) {
-    ToDoubleFunction<String> create = type -> seconds(durations.create(type));
-    double stack = seconds(durations.stackOperation());
-    double other = create.applyAsDouble("other");
-    double role = stack + create.applyAsDouble("AWS::IAM::Role");
-    double cluster = role + create.applyAsDouble("AWS::EKS::Cluster") + other;
-    double managed = cluster + stack + other + create.applyAsDouble("AWS::EKS::Nodegroup");
-    // With scaled durations, an instance profile can take longer than the control plane.
-    double selfManaged = Math.max(cluster, role + create.applyAsDouble("AWS::IAM::InstanceProfile")) + stack + 2 * other
-        + create.applyAsDouble("AWS::AutoScaling::AutoScalingGroup") + seconds(durations.selfManagedNodeReady());
-    return Math.max(hasManaged ? managed : 0, hasSelfManaged ? selfManaged : 0) + seconds(durations.addonActive());
-  }
+    static World withRaisedQuotas(World world) {
+        for (Quota quota :
+                List.of(Quota.MANAGED_NODEGROUPS, Quota.STACKS, Quota.ROLES, Quota.RULES_PER_SECURITY_GROUP)) {
+            world.account().quotas().set(quota, 5000);
+        }
+        return world;
+    }
 
-  @Override
-  public String toString() {
-    return name;
-  }
+    /** The longest chain of work that must be done in sequence, with no polling, as in bench/baseline.py. */
+    double floorSeconds(Durations durations) {
+        ToDoubleFunction<String> create = type -> seconds(durations.create(type));
+        double stack = seconds(durations.stackOperation());
+        double other = create.applyAsDouble("other");
+        double role = stack + create.applyAsDouble("AWS::IAM::Role");
+        double cluster = role + create.applyAsDouble("AWS::EKS::Cluster") + other;
+        double managed = cluster + stack + other + create.applyAsDouble("AWS::EKS::Nodegroup");
+        // With scaled durations, an instance profile can take longer than the control plane.
+        double selfManaged = Math.max(cluster, role + create.applyAsDouble("AWS::IAM::InstanceProfile"))
+                + stack
+                + 2 * other
+                + create.applyAsDouble("AWS::AutoScaling::AutoScalingGroup")
+                + seconds(durations.selfManagedNodeReady());
+        return Math.max(hasManaged ? managed : 0, hasSelfManaged ? selfManaged : 0) + seconds(durations.addonActive());
+    }
 
-  private static double seconds(Duration duration) {
-    return duration.toMillis() / 1000.0;
-  }
+    @Override
+    public String toString() {
+        return name;
+    }
 
-  private static String lines(int count, String format) {
-    return IntStream.rangeClosed(1, count).mapToObj(i -> format.formatted(i, i % 5 + 1) + "\n").collect(Collectors.joining());
-  }
+    private static double seconds(Duration duration) {
+        return duration.toMillis() / 1000.0;
+    }
+
+    private static String lines(int count, String format) {
+        return IntStream.rangeClosed(1, count)
+                .mapToObj(i -> format.formatted(i, i % 5 + 1) + "\n")
+                .collect(Collectors.joining());
+    }
 }
