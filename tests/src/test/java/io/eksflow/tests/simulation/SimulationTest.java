@@ -33,7 +33,7 @@ class SimulationTest {
         var simulation = new Simulation(sabotage);
 
         Optional<Simulation.Failure> caught = LongStream.rangeClosed(1, SEEDS_TO_CATCH_SABOTAGE)
-                .mapToObj(seed -> simulation.live(seed, World.create(seed)))
+                .mapToObj(seed -> simulation.live(seed, World.unrecorded(seed)))
                 .flatMap(Optional::stream)
                 .filter(failure -> failure.cause() instanceof Violation violation && violation.invariant() == broken)
                 .findFirst();
