@@ -12,14 +12,14 @@ import io.eksflow.sandbox.kubernetes.Kind;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import software.amazon.awssdk.core.SdkPojo;
 import software.amazon.awssdk.services.eks.model.ListPodIdentityAssociationsRequest;
 
 /** Everything in an account, read from the services themselves, by kind and ID. */
-record Inventory(SortedMap<String, Object> objects) {
+record Inventory(NavigableMap<String, Object> objects) {
     private record StackFacts(
             String name,
             String status,
@@ -50,7 +50,7 @@ record Inventory(SortedMap<String, Object> objects) {
     }
 
     /** These objects to the last field, IDs included. */
-    SortedMap<String, String> exactly(Collection<String> keys) {
+    NavigableMap<String, String> exactly(Collection<String> keys) {
         var texts = new TreeMap<String, String>();
         keys.stream()
                 .filter(objects::containsKey)

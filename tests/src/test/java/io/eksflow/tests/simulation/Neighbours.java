@@ -8,8 +8,8 @@ import io.eksflow.tests.simulation.Shape.Feature;
 import io.eksflow.tests.simulation.Violation.Invariant;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import software.amazon.awssdk.services.eks.model.CreateAccessEntryRequest;
@@ -21,8 +21,8 @@ final class Neighbours {
 
     private final Account account;
     private final Shape shape;
-    private final SortedMap<String, String> startingAccount;
-    private SortedMap<String, String> inCluster = new TreeMap<>();
+    private final NavigableMap<String, String> startingAccount;
+    private NavigableMap<String, String> inCluster = new TreeMap<>();
 
     Neighbours(Account account, Shape shape) {
         this.account = account;
@@ -100,8 +100,8 @@ final class Neighbours {
 
     void checkUntouched() {
         Inventory now = inventory();
-        for (SortedMap<String, String> expected : List.of(startingAccount, inCluster)) {
-            SortedMap<String, String> found = now.exactly(expected.keySet());
+        for (NavigableMap<String, String> expected : List.of(startingAccount, inCluster)) {
+            NavigableMap<String, String> found = now.exactly(expected.keySet());
             expected.forEach((key, text) -> Violation.unless(
                     text.equals(found.get(key)),
                     Invariant.NOTHING_FOREIGN_CHANGED,
