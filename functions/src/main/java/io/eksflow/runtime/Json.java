@@ -29,14 +29,6 @@ public final class Json {
 
     private Json() {}
 
-    /** Does ahead of time the introspection that the first read and write of these types would. */
-    static void prepareFor(Class<?>... types) {
-        for (Class<?> type : types) {
-            MAPPER.readerFor(type);
-            MAPPER.writerFor(type);
-        }
-    }
-
     public static <T> T read(byte[] json, Class<T> type) {
         try {
             return MAPPER.readValue(json, type);

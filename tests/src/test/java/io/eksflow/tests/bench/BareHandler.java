@@ -9,7 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.SdkClient;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.services.autoscaling.AutoScalingClient;
 import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
@@ -32,10 +36,17 @@ public final class BareHandler implements RequestStreamHandler {
     /** The services' names, as in the SDK's User-Agent, in the order of their first calls. */
     static final String SERVICES = "BARE_SERVICES";
 
+    /** The HTTP method of the very first call. */
+    static final String FIRST_METHOD = "BARE_FIRST_METHOD";
+
     private final SdkHttpClient http = UrlConnectionHttpClient.create();
 
     @Override
     public void handleRequest(InputStream input, OutputStream output, Context context) throws IOException {
+        if (System.getenv(SERVICES).isEmpty()) {
+            answerCloudFormation(output);
+            return;
+        }
         List<Object> clients = new ArrayList<>();
         for (String service : System.getenv(SERVICES).split(",", -1)) {
             clients.add(client(service));
@@ -49,11 +60,32 @@ public final class BareHandler implements RequestStreamHandler {
 
     private static void call(Object client) {
         switch (((SdkClient) client).serviceName()) {
-            case "s3" ->
-                ((S3Client) client).getObjectAsBytes(r -> r.bucket("bare").key("bare"));
+            case "s3" -> callBucket((S3Client) client);
             case "states" -> ((SfnClient) client).describeExecution(r -> r.executionArn("bare"));
             case "cloudformation" -> ((CloudFormationClient) client).describeStacks();
             default -> throw new IllegalArgumentException("no handler calls " + client + " first");
+        }
+    }
+
+    private static void callBucket(S3Client s3) {
+        if (System.getenv(FIRST_METHOD).equals("PUT")) {
+            s3.putObject(r -> r.bucket("bare").key("bare"), RequestBody.fromString("{}"));
+        } else {
+            s3.getObjectAsBytes(r -> r.bucket("bare").key("bare"));
+        }
+    }
+
+    /** For a handler with no client. As for that handler, the host's name cannot be looked up. */
+    private void answerCloudFormation(OutputStream output) throws IOException {
+        var request = SdkHttpRequest.builder()
+                .method(SdkHttpMethod.PUT)
+                .uri("https://response.invalid/")
+                .build();
+        try {
+            http.prepareRequest(HttpExecuteRequest.builder().request(request).build())
+                    .call();
+        } catch (IOException unresolved) {
+            output.write(0);
         }
     }
 

@@ -49,7 +49,7 @@ final class ColdStartBenchmark {
                 services = String.join(",", ours.services());
                 var bare = function.start(
                         BareHandler.class.getName(),
-                        Map.of(BareHandler.SERVICES, services),
+                        Map.of(BareHandler.SERVICES, services, BareHandler.FIRST_METHOD, ours.firstMethod()),
                         "{}",
                         Map.of("bare", "{}"));
                 if (!bare.kind().equals("response")) {

@@ -21,6 +21,8 @@ final class BucketStub {
     private final Map<String, String> objects;
     private final Set<String> services = Collections.synchronizedSet(new LinkedHashSet<>());
 
+    private volatile String firstMethod = "";
+
     /** With no objects, reads are denied too. */
     BucketStub(Map<String, String> objects) {
         this.objects = objects;
@@ -31,11 +33,18 @@ final class BucketStub {
         return List.copyOf(services);
     }
 
+    String firstMethod() {
+        return firstMethod;
+    }
+
     void handle(HttpExchange exchange) throws IOException {
         exchange.getRequestBody().readAllBytes();
         Matcher agent = SERVICE.matcher(exchange.getRequestHeaders().getFirst("User-Agent"));
         String service = agent.find() ? agent.group(1) : "unknown";
         services.add(service);
+        if (firstMethod.isEmpty()) {
+            firstMethod = exchange.getRequestMethod();
+        }
         String key = exchange.getRequestURI().getPath().replaceFirst("^/[^/]*/?", "");
         boolean read = exchange.getRequestMethod().equals("GET");
         if (!service.equals("S3") || (read && objects.isEmpty())) {

@@ -27,7 +27,7 @@ public final class PackagedFunction {
      * @param kind "ready", "init/error", "response", "error" or "exit"
      * @param seconds from the start of the process
      */
-    public record Outcome(String kind, String body, double seconds, List<String> services) {}
+    public record Outcome(String kind, String body, double seconds, List<String> services, String firstMethod) {}
 
     private final Path task;
     private final Path noHosts;
@@ -114,7 +114,11 @@ public final class PackagedFunction {
                 RuntimeApi.Outcome outcome =
                         api.outcome.orTimeout(5, TimeUnit.MINUTES).join();
                 return new Outcome(
-                        outcome.kind(), outcome.body(), (System.nanoTime() - start) / 1e9, aws.servicesCalled());
+                        outcome.kind(),
+                        outcome.body(),
+                        (System.nanoTime() - start) / 1e9,
+                        aws.servicesCalled(),
+                        aws.firstMethod());
             } finally {
                 process.destroyForcibly().onExit().join();
             }
