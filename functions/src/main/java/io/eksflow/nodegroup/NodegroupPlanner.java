@@ -181,7 +181,8 @@ record NodegroupPlanner(
                 group.releaseVersion(),
                 choices.launchTemplate() == null
                         ? null
-                        : choices.launchTemplate().version());
+                        : choices.launchTemplate().version(),
+                newTemplateVersion ? stack.outputs().get(NodegroupTemplate.LAUNCH_TEMPLATE_VERSION) : null);
         List<Change.Field> fields = roll.differences(live, stack);
         if (newTemplateVersion || !fields.isEmpty()) {
             boolean newestImage = live.amiType() != AMITypes.CUSTOM && group.releaseVersion() == null;

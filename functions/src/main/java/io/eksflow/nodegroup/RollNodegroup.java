@@ -20,15 +20,19 @@ import software.amazon.awssdk.services.eks.model.Nodegroup;
 
 /** Has EKS replace a managed group's nodes, within its update config, and never by force. */
 public final class RollNodegroup implements Step<RollNodegroup.Roll> {
+    private static final Duration READ_LAG = Duration.ofMinutes(2);
+
     /**
      * @param version null to keep the group's own
      * @param templateVersion of the user's launch template; null for ours, whose stack says which is the latest
+     * @param superseded the version of ours that this run's stack update follows with a new one, if it does
      */
     record Roll(
             GroupRef group,
             @Nullable String version,
             @Nullable String releaseVersion,
-            @Nullable String templateVersion) {
+            @Nullable String templateVersion,
+            @Nullable String superseded) {
         List<Change.Field> differences(Nodegroup live, Stack stack) {
             boolean customImage = live.amiType() == AMITypes.CUSTOM;
             return Stream.of(
@@ -86,6 +90,11 @@ public final class RollNodegroup implements Step<RollNodegroup.Roll> {
         if (stack.condition() == Stack.Condition.BUSY || live.statusAsString().equals("UPDATING")) {
             return Progress.waiting("the nodegroup is busy with another change");
         }
+        if (work.superseded() != null
+                && work.superseded().equals(work.templateVersionIn(stack))
+                && context.elapsed().compareTo(READ_LAG) < 0) {
+            return Progress.waiting("the stack does not show its new launch template version yet");
+        }
         if (work.differences(live, stack).isEmpty()) {
             return Progress.done();
         }
@@ -103,9 +112,8 @@ public final class RollNodegroup implements Step<RollNodegroup.Roll> {
                                 request.launchTemplate(template ->
                                         template.id(live.launchTemplate().id()).version(templateVersion));
                             }
-                            // Left out, the version would be the cluster's. The image is the newest unless the file
-                            // pins one,
-                            // since EKS has been seen to refuse a group's own release once there is a later one.
+                            // Left out, the version would be the cluster's. Only a pinned release is sent:
+                            // EKS has been seen to refuse a group's own once there is a later one.
                             if (live.amiType() != AMITypes.CUSTOM) {
                                 request.version(Objects.requireNonNullElse(work.version(), live.version()))
                                         .releaseVersion(work.releaseVersion());

@@ -12,7 +12,9 @@ import io.eksflow.kubernetes.Node;
 import io.eksflow.run.Status;
 import io.eksflow.sandbox.autoscaling.AutoScaling;
 import io.eksflow.sandbox.cloudformation.Mishaps;
+import io.eksflow.sandbox.cloudformation.StackBehaviours;
 import io.eksflow.sandbox.kernel.Call;
+import io.eksflow.sandbox.kernel.Fault;
 import io.eksflow.stack.Tags;
 import io.eksflow.survey.Clusters;
 import io.eksflow.tests.World;
@@ -159,6 +161,18 @@ class NodegroupChangeTest {
         scheduler.budget("shop", "cart", 1);
         world.succeeds(world.apply(file, allowDisruption()));
         assertThat(demo.instances("web")).doesNotContainAnyElementsOf(before);
+    }
+
+    @Test
+    void aRollIsNotSkippedWhenTheStackStillShowsItsOldLaunchTemplateVersion() {
+        demo.create("managedNodeGroups: [{name: web}]");
+        List<String> before = demo.instances("web");
+        world.kernel().behaviours().set(StackBehaviours.READ_LAG, Duration.ofSeconds(30));
+        world.faults().inject(Fault.LOST_REPLY, "cloudformation:UpdateStack");
+
+        world.succeeds(world.apply(file("managedNodeGroups: [{name: web, volumeSize: 200}]"), allowDisruption()));
+
+        assertThat(demo.instances("web")).hasSize(2).doesNotContainAnyElementsOf(before);
     }
 
     @Test
