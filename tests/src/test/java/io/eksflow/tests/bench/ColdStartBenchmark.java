@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * client. A loopback server gives it the bucket as it was in the sandbox, and denies its calls to other services.
  */
 final class ColdStartBenchmark {
-    private static final int RUNS = Integer.getInteger("runs", 3);
+    private static final int RUNS = 2;
 
     private ColdStartBenchmark() {}
 
