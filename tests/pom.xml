@@ -13,6 +13,14 @@
   <description>Tests that cross modules.</description>
 
   <dependencies>
+    <!-- Not on the class path: this makes the reactor build the zip before the tests that start it. -->
+    <dependency>
+      <groupId>io.eksflow</groupId>
+      <artifactId>eksflow-lambda-artifact</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.eksflow</groupId>
       <artifactId>eksflow-cli</artifactId>
