@@ -32,7 +32,7 @@ final class ConfigArgument {
                             .formatted(
                                     text,
                                     Stream.of(Scope.values())
-                                            .map(Scope::spelling)
+                                            .map(Scope::toString)
                                             .collect(Collectors.joining(", ")))));
         }
     }

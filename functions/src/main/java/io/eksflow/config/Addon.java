@@ -1,6 +1,5 @@
 package io.eksflow.config;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.config.field.Format;
 import io.eksflow.config.field.Is;
@@ -21,7 +20,7 @@ public record Addon(
         NamespaceConfig namespaceConfig,
         @Is(Format.ROLE_ARN) @Nullable String serviceAccountRoleARN,
         @Is(Format.POLICY_ARN) List<String> attachPolicyARNs,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode attachPolicy,
+        @Nullable JsonNode attachPolicy,
         WellKnownPolicies wellKnownPolicies,
         @Is(Format.POLICY_ARN) @Nullable String permissionsBoundary,
         List<PodIdentityAssociation> podIdentityAssociations,

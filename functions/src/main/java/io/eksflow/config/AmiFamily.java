@@ -1,7 +1,5 @@
 package io.eksflow.config;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-
 /** The operating systems that nodes can run. */
 public enum AmiFamily {
     AMAZON_LINUX_2023("AmazonLinux2023"),
@@ -19,7 +17,6 @@ public enum AmiFamily {
         return this == BOTTLEROCKET || this == BOTTLEROCKET_FIPS;
     }
 
-    @JsonValue
     @Override
     public String toString() {
         return spelling;

@@ -1,7 +1,5 @@
 package io.eksflow.config;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-
 /** How private subnets reach the internet. */
 public enum NatMode {
     SINGLE("Single"),
@@ -14,7 +12,6 @@ public enum NatMode {
         this.spelling = spelling;
     }
 
-    @JsonValue
     @Override
     public String toString() {
         return spelling;

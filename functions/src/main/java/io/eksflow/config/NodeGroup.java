@@ -1,6 +1,5 @@
 package io.eksflow.config;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.config.field.AtMost;
 import io.eksflow.config.field.Default;
@@ -76,8 +75,7 @@ public record NodeGroup(
         List<String> preBootstrapCommands,
         @Nullable String overrideBootstrapCommand,
 
-        @SelfManagedOnly @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-        JsonNode kubeletExtraConfig,
+        @SelfManagedOnly @Nullable JsonNode kubeletExtraConfig,
 
         @Range(min = 1) @Nullable Integer maxPodsPerNode,
         @SelfManagedOnly @Is(Format.IPV4_ADDRESS) @Nullable String clusterDNS,
@@ -188,8 +186,7 @@ public record NodeGroup(
     public record Bottlerocket(
             @Nullable Boolean enableAdminContainer,
 
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            JsonNode settings) {}
+            @Nullable JsonNode settings) {}
 
     @UnsupportedFields({"spreadLevel"})
     public record Placement(@Nullable String groupName) {}

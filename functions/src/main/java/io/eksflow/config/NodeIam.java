@@ -1,6 +1,5 @@
 package io.eksflow.config;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.config.field.Format;
 import io.eksflow.config.field.Is;
@@ -15,7 +14,7 @@ public record NodeIam(
         @Is(Format.ROLE_NAME) @Nullable String instanceRoleName,
         @Is(Format.POLICY_ARN) @Nullable String instanceRolePermissionsBoundary,
         @Is(Format.POLICY_ARN) List<String> attachPolicyARNs,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode attachPolicy,
+        @Nullable JsonNode attachPolicy,
         AddonPolicies withAddonPolicies) {
 
     /** {@code albIngress} is the older name of {@code awsLoadBalancerController}, which it turns on. */

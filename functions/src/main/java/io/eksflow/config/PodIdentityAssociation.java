@@ -1,6 +1,5 @@
 package io.eksflow.config;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.config.field.Format;
 import io.eksflow.config.field.Is;
@@ -19,7 +18,7 @@ public record PodIdentityAssociation(
         @Is(Format.ROLE_NAME) @Nullable String roleName,
         @Is(Format.POLICY_ARN) @Nullable String permissionsBoundaryARN,
         @Is(Format.POLICY_ARN) List<String> permissionPolicyARNs,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode permissionPolicy,
+        @Nullable JsonNode permissionPolicy,
         @Is(Format.POLICY_NAME) @Nullable String permissionPolicyName,
         WellKnownPolicies wellKnownPolicies,
         @NotInAddons @Is(Format.ROLE_ARN) @Nullable String targetRoleARN,

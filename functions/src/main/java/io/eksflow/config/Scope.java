@@ -1,6 +1,5 @@
 package io.eksflow.config;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -21,8 +20,8 @@ public enum Scope {
     }
 
     /** The name in {@code options.only} and after {@code --only}. */
-    @JsonValue
-    public String spelling() {
+    @Override
+    public String toString() {
         return spelling;
     }
 

@@ -1,6 +1,5 @@
 package io.eksflow.config;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.config.field.Default;
 import io.eksflow.config.field.Format;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record ServiceAccount(
         @Required Metadata metadata,
         @Is(Format.POLICY_ARN) List<String> attachPolicyARNs,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode attachPolicy,
+        @Nullable JsonNode attachPolicy,
         WellKnownPolicies wellKnownPolicies,
         @Is(Format.ROLE_ARN) @Nullable String attachRoleARN,
         @Is(Format.ROLE_NAME) @Nullable String roleName,

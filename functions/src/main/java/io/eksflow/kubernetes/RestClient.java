@@ -63,7 +63,7 @@ final class RestClient {
             String message;
             try {
                 message = Json.read(body, JsonNode.class).path("message").asText(body);
-            } catch (UncheckedIOException notAStatusObject) {
+            } catch (IllegalArgumentException notAStatusObject) {
                 message = body;
             }
             return message.substring(0, Math.min(message.length(), LONGEST_MESSAGE))

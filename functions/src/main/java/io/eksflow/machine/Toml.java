@@ -1,6 +1,7 @@
 package io.eksflow.machine;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.json.JsonText;
 import io.eksflow.runtime.Json;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -53,6 +54,6 @@ final class Toml {
 
     /** A JSON string is a TOML string, except that TOML also wants DEL escaped. */
     private static String quoted(String text) {
-        return Json.tree(text).toString().replace("\177", "\\u007F");
+        return JsonText.plain(Json.tree(text)).replace("\177", "\\u007F");
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.eksflow.config.ClusterConfig;
 import io.eksflow.config.NodeGroup;
+import io.eksflow.json.JsonText;
 import io.eksflow.machine.NodegroupChoices;
 import io.eksflow.runtime.Deployment;
 import io.eksflow.runtime.Hashes;
@@ -86,7 +87,7 @@ public final class NodegroupStacks {
 
     /** Stands for everything that the file says of the group, but not for where it says it. */
     static String digestOf(ClusterConfig config, NodeGroup group) {
-        return Hashes.sha256(((ObjectNode) Json.tree(group)).without("path")
+        return Hashes.sha256(JsonText.plain(Json.object(group).without("path"))
                 + Json.text(config.metadata().tags()));
     }
 }

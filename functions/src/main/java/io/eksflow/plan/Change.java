@@ -1,11 +1,9 @@
 package io.eksflow.plan;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,17 +20,22 @@ public record Change(
         String kind,
         String name,
 
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
-        List<Field> fields,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) List<Field> fields,
 
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean restartsNodes) {
+    public Change {
+        fields = Objects.requireNonNullElse(fields, List.of());
+    }
+
     public enum Op {
-        @JsonProperty("create")
         CREATE,
-        @JsonProperty("update")
         UPDATE,
-        @JsonProperty("delete")
-        DELETE
+        DELETE;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     /** Null on either side means "not set". */

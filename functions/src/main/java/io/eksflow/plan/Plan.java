@@ -1,12 +1,11 @@
 package io.eksflow.plan;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.eksflow.json.JsonText;
 import io.eksflow.run.Item;
 import io.eksflow.runtime.Handlers;
 import io.eksflow.runtime.Hashes;
 import io.eksflow.runtime.Json;
-import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,16 +55,20 @@ public record Plan(List<Work> work, List<String> warnings, String digest) {
     }
 
     private static String digestOf(List<Work> work) {
-        try {
-            List<Work> sorted =
-                    work.stream().sorted(Comparator.comparing(Work::id)).toList();
-            return Hashes.sha256(Json.MAPPER
-                            .writer()
-                            .with(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
-                            .writeValueAsString(sorted))
-                    .substring(0, 32);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
+        List<Work> sorted = work.stream()
+                .sorted(Comparator.comparing(Work::id))
+                .map(w -> new Work(w.lane(), w.key(), w.step(), w.label(), withSortedKeys(w.detail()), w.changes()))
+                .toList();
+        return Hashes.sha256(JsonText.plain(Json.tree(sorted))).substring(0, 32);
+    }
+
+    /** A map's order may differ from one JVM to the next. */
+    private static JsonNode withSortedKeys(JsonNode node) {
+        if (node.isArray()) {
+            return Json.tree(node.valueStream().map(Plan::withSortedKeys).toList());
         }
+        Map<String, JsonNode> sorted = new TreeMap<>();
+        node.forEachEntry((key, value) -> sorted.put(key, withSortedKeys(value)));
+        return node.isObject() ? Json.tree(sorted) : node;
     }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.runtime.Json;
 import io.eksflow.runtime.StepFailed;
 import io.eksflow.runtime.TryAgain;
-import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -56,8 +55,8 @@ final class Causes {
     /** A cause is JSON when it comes from a function or a child, and otherwise plain text; a long one may be cut. */
     private static JsonNode parsed(String cause) {
         try {
-            return Json.MAPPER.readTree(cause);
-        } catch (IOException e) {
+            return Json.read(cause, JsonNode.class);
+        } catch (IllegalArgumentException e) {
             return Json.object();
         }
     }

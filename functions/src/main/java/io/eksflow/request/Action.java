@@ -1,15 +1,16 @@
 package io.eksflow.request;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Locale;
 
 public enum Action {
-    @JsonProperty("apply")
     APPLY,
-    @JsonProperty("plan")
     PLAN,
-    @JsonProperty("delete")
     DELETE,
     /** The CLI's offline check. No request may ask for it. */
-    @JsonProperty("validate")
-    VALIDATE
+    VALIDATE;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 }

@@ -1,10 +1,10 @@
 package io.eksflow.request;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.eksflow.config.Problem;
 import io.eksflow.config.syntax.Excerpt;
+import io.eksflow.json.JsonText;
 import io.eksflow.runtime.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,7 +17,7 @@ import java.util.List;
 public record LenientJson(JsonNode tree, List<Problem> problems) {
     public static LenientJson parse(byte[] json) {
         try {
-            return new LenientJson(Json.MAPPER.readTree(json), List.of());
+            return new LenientJson(JsonText.parse(json), List.of());
         } catch (JsonProcessingException e) {
             return new LenientJson(
                     withRepeats(json),
@@ -28,8 +28,8 @@ public record LenientJson(JsonNode tree, List<Problem> problems) {
     }
 
     private static JsonNode withRepeats(byte[] json) {
-        try (JsonParser parser = Json.MAPPER.createParser(json)) {
-            return Json.MAPPER.readTree(parser.disable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION));
+        try {
+            return JsonText.parseWithRepeats(json);
         } catch (IOException e) {
             return Json.object();
         }

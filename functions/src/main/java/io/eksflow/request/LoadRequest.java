@@ -72,12 +72,7 @@ public final class LoadRequest implements Handler<LoadRequest.Input, LoadRequest
             problems.addAll(DeploymentRules.checkFile(request, accepted.file(), platform.deployment()));
             if (problems.isEmpty()) {
                 store(records, request, accepted.file(), warnings, execution);
-                platform.log()
-                        .info(
-                                cluster,
-                                execution.name(),
-                                "accepted a request to "
-                                        + Json.tree(request.action()).asText());
+                platform.log().info(cluster, execution.name(), "accepted a request to " + request.action());
                 return new Output(Run.of(execution, cluster, request.action()), Poll.DONE);
             }
         }

@@ -127,7 +127,7 @@ public final class RequestParser {
                         "only",
                         Scope::spelled,
                         Stream.of(Scope.values())
-                                .map(Scope::spelling)
+                                .map(Scope::toString)
                                 .collect(Collectors.joining(", ", "one of ", ""))),
                 fields.flag("prune"),
                 fields.flag("allowDisruption"),
@@ -174,7 +174,7 @@ public final class RequestParser {
 
     private static Function<String, Optional<Action>> oneOf(Action... actions) {
         return text -> Stream.of(actions)
-                .filter(action -> Json.tree(action).asText().equals(text))
+                .filter(action -> action.toString().equals(text))
                 .findFirst();
     }
 

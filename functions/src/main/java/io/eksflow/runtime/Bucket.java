@@ -1,10 +1,6 @@
 package io.eksflow.runtime;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -53,21 +49,15 @@ public final class Bucket {
                 });
     }
 
-    /** The version is written first, so the record's own fields can be read straight on from it. */
     private <T> T parse(String key, byte[] json, Class<T> type) {
-        try (JsonParser parser = Json.MAPPER.createParser(json)) {
-            parser.nextToken();
-            int version = VERSION_FIELD.equals(parser.nextFieldName()) ? parser.nextIntValue(0) : 0;
-            if (version != FORMAT_VERSION) {
-                throw new StepFailed("%s has format version %d, but this release reads version %d; upgrade eksflow"
-                        .formatted(uriOf(key), version, FORMAT_VERSION));
-            }
-            return parser.nextToken() == JsonToken.END_OBJECT
-                    ? Json.read("{}", type)
-                    : Json.MAPPER.readValue(parser, type);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        ObjectNode record = Json.read(json, ObjectNode.class);
+        int version = record.path(VERSION_FIELD).intValue();
+        if (version != FORMAT_VERSION) {
+            throw new StepFailed("%s has format version %d, but this release reads version %d; upgrade eksflow"
+                    .formatted(uriOf(key), version, FORMAT_VERSION));
         }
+        record.remove(VERSION_FIELD);
+        return Json.read(record, type);
     }
 
     public void put(String key, Record value) {
@@ -106,7 +96,7 @@ public final class Bucket {
 
     private void write(PutObjectRequest.Builder request, Record value) {
         ObjectNode record = Json.object().put(VERSION_FIELD, FORMAT_VERSION);
-        record.setAll((ObjectNode) Json.tree(value));
+        record.setAll(Json.object(value));
         aws.s3().putObject(request.build(), RequestBody.fromBytes(Json.bytes(record)));
     }
 

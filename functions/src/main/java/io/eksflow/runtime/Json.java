@@ -1,39 +1,24 @@
 package io.eksflow.runtime;
 
-import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.PropertyAccessor;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import io.eksflow.json.FromTree;
+import io.eksflow.json.JsonText;
+import io.eksflow.json.ToTree;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 
 /** The one mapper: strict about unknown and repeated fields, and blind to everything but a record's components. */
 public final class Json {
-    public static final ObjectMapper MAPPER = JsonMapper.builder()
-            .addModule(new JavaTimeModule())
-            .visibility(PropertyAccessor.GETTER, Visibility.NONE)
-            .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
-            .visibility(PropertyAccessor.FIELD, Visibility.ANY)
-            .defaultPropertyInclusion(
-                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
-            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.FAIL_ON_EMPTY_BEANS)
-            .build();
-
     private Json() {}
 
+    /** Throws an {@link IllegalArgumentException} for what is not JSON, or not of this type. */
     public static <T> T read(byte[] json, Class<T> type) {
         try {
-            return MAPPER.readValue(json, type);
+            return read(JsonText.parse(json), type);
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw new IllegalArgumentException(e.getMessage(), e);
         }
     }
 
@@ -42,19 +27,11 @@ public final class Json {
     }
 
     public static <T> T read(JsonNode tree, Class<T> type) {
-        try {
-            return MAPPER.readValue(MAPPER.treeAsTokens(tree), type);
-        } catch (IOException e) {
-            throw new IllegalArgumentException(e.getMessage(), e);
-        }
+        return FromTree.read(tree, type);
     }
 
     public static byte[] bytes(Object value) {
-        try {
-            return MAPPER.writeValueAsBytes(value);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return JsonText.bytes(value instanceof JsonNode node ? node : tree(value));
     }
 
     public static String text(Object value) {
@@ -62,10 +39,14 @@ public final class Json {
     }
 
     public static JsonNode tree(Object value) {
-        return MAPPER.valueToTree(value);
+        return ToTree.write(value);
+    }
+
+    public static ObjectNode object(Record value) {
+        return ToTree.write(value);
     }
 
     public static ObjectNode object() {
-        return MAPPER.createObjectNode();
+        return JsonNodeFactory.instance.objectNode();
     }
 }

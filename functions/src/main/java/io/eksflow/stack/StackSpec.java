@@ -1,10 +1,7 @@
 package io.eksflow.stack;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.eksflow.runtime.Json;
-import java.io.UncheckedIOException;
+import io.eksflow.json.JsonText;
 import java.util.Map;
 import java.util.Optional;
 
@@ -17,11 +14,7 @@ public record StackSpec(String name, JsonNode template, Map<String, String> tags
 
     /** All in ASCII, since GetTemplate gives any other character back as a question mark. */
     public static String bodyOf(JsonNode template) {
-        try {
-            return Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(template);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        return JsonText.ascii(template);
     }
 
     /** Why CloudFormation would not take this stack, if it would not. */

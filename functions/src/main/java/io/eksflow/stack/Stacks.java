@@ -5,7 +5,6 @@ import io.eksflow.runtime.AwsErrors;
 import io.eksflow.runtime.Json;
 import io.eksflow.runtime.Platform;
 import io.eksflow.runtime.StepFailed;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -59,7 +58,7 @@ public final class Stacks {
                 .templateBody();
         try {
             return Json.read(body, ObjectNode.class);
-        } catch (UncheckedIOException e) {
+        } catch (IllegalArgumentException e) {
             throw new StepFailed(
                     "the template of stack " + stack.name() + " is not JSON, as eksctl and eksflow write it", e);
         }

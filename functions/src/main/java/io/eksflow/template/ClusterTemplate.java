@@ -43,7 +43,7 @@ public final class ClusterTemplate {
                 config.autoModeConfig().permissionsBoundaryARN(),
                 "autoModeConfig.permissionsBoundaryARN",
                 findings);
-        ObjectNode ownRoles = Json.MAPPER.valueToTree(iam);
+        ObjectNode ownRoles = Json.object(iam);
         UserText.check(ownRoles.without(List.of("serviceAccounts", "podIdentityAssociations")), "iam", findings);
         UserText.check(config.metadata(), "metadata", findings);
         UserText.check(config.secretsEncryption(), "secretsEncryption", findings);

@@ -41,7 +41,7 @@ public final class NodegroupTemplate {
                 iam + "instanceRolePermissionsBoundary",
                 findings);
         UserText.checkPolicy(group.iam().attachPolicy(), iam + "attachPolicy", findings);
-        ObjectNode inTemplate = Json.MAPPER.valueToTree(group);
+        ObjectNode inTemplate = Json.object(group);
         inTemplate.remove(ONLY_IN_USER_DATA).withObjectProperty("iam").remove("attachPolicy");
         UserText.check(inTemplate, group.path(), findings);
     }

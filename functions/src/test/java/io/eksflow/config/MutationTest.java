@@ -3,6 +3,7 @@ package io.eksflow.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.eksflow.config.read.Shape;
 import io.eksflow.runtime.Json;
@@ -17,7 +18,7 @@ import org.yaml.snakeyaml.Yaml;
 /** Whatever is done to a valid file, reading it ends in a result. */
 class MutationTest {
     private static final String YAML = Configs.broad();
-    private static final JsonNode TREE = Json.tree(new Yaml().load(YAML));
+    private static final JsonNode TREE = new ObjectMapper().valueToTree(new Yaml().load(YAML));
     private static final List<String> SCRAPS = List.of(
             ":",
             ": ",

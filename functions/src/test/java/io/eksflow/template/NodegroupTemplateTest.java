@@ -144,7 +144,7 @@ class NodegroupTemplateTest {
     void aClusterWithoutAStackIsNamedByIdsAndItsGroupsEgressIsLeftAlone() {
         ClusterConfig config = Samples.config("nodeGroups: [{name: a}]");
         NodeGroup group = config.allNodeGroups().get(0);
-        ObjectNode choices = Json.MAPPER.valueToTree(Samples.choices(group));
+        ObjectNode choices = Json.object(Samples.choices(group));
         choices.withArray("/placement/subnetIds").add("subnet-1");
 
         JsonNode template = NodegroupTemplate.complete(
@@ -159,7 +159,7 @@ class NodegroupTemplateTest {
     void onlyOneOfANodesGroupsHasTheTagByWhichLoadBalancersFindIt() {
         String group = "nodeGroups: [{name: a, securityGroups: {attachIDs: [%s]}}]";
         ClusterConfig inEksGroup = Samples.config(group.formatted("sg-0aaa1111"));
-        ObjectNode cluster = Json.MAPPER.valueToTree(Samples.CLUSTER);
+        ObjectNode cluster = Json.object(Samples.CLUSTER);
         NodeGroup nodes = inEksGroup.allNodeGroups().get(0);
 
         JsonNode template = NodegroupTemplate.complete(

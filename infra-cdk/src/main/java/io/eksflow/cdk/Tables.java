@@ -2,7 +2,7 @@ package io.eksflow.cdk;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.eksflow.runtime.Json;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -16,22 +16,23 @@ import org.yaml.snakeyaml.constructor.SafeConstructor;
 /** The permission tables, which are YAML files so that a reviewer can read them without the code. */
 public final class Tables {
     private static final int MOST_ALIASES = 1000;
+    private static final ObjectMapper MAPPER = new ObjectMapper();
 
     private Tables() {}
 
     /** By handler and action, the keys or workflows that the action is limited to. */
     public static Map<String, Map<String, List<String>>> handlerCalls() {
-        return Json.MAPPER.convertValue(load("handler-calls").required("handlers"), new TypeReference<>() {});
+        return MAPPER.convertValue(load("handler-calls").required("handlers"), new TypeReference<>() {});
     }
 
     /** By action, what else AWS asks of the caller. */
     public static Map<String, List<String>> dependentActions() {
-        return Json.MAPPER.convertValue(load("dependent-actions"), new TypeReference<>() {});
+        return MAPPER.convertValue(load("dependent-actions"), new TypeReference<>() {});
     }
 
     /** By resource type, what CloudFormation needs in order to create, update and delete it. */
     public static Map<String, List<String>> resourceActions() {
-        return Json.MAPPER.convertValue(load("resource-actions"), new TypeReference<>() {});
+        return MAPPER.convertValue(load("resource-actions"), new TypeReference<>() {});
     }
 
     private static JsonNode load(String name) {
@@ -39,7 +40,7 @@ public final class Tables {
         options.setMaxAliasesForCollections(MOST_ALIASES);
         options.setAllowDuplicateKeys(false);
         try (InputStream input = Objects.requireNonNull(Tables.class.getResourceAsStream(name + ".yaml"), name)) {
-            return Json.tree(new Yaml(new SafeConstructor(options)).load(input));
+            return MAPPER.valueToTree(new Yaml(new SafeConstructor(options)).load(input));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -7,7 +7,6 @@ import io.eksflow.runtime.Json;
 import io.eksflow.runtime.Log;
 import io.eksflow.runtime.Platform;
 import io.eksflow.runtime.SdkClients;
-import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.UUID;
@@ -104,7 +103,7 @@ public final class AwsConnection implements Connection {
                     "Cannot look for the deployment in %s (%s); check your credentials, permissions and network."
                             .formatted(region, AwsErrors.describe(e)),
                     e);
-        } catch (UncheckedIOException e) {
+        } catch (IllegalArgumentException e) {
             throw new Unusable(
                     "Deployment " + deploymentName
                             + " comes from another release of eksflow; use the CLI of that release.",

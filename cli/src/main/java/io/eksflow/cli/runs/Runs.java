@@ -8,7 +8,6 @@ import io.eksflow.request.Uploads;
 import io.eksflow.run.RunRecords;
 import io.eksflow.runtime.AwsErrors;
 import io.eksflow.runtime.Hashes;
-import io.eksflow.runtime.Json;
 import io.eksflow.runtime.Platform;
 import io.eksflow.runtime.Workflow;
 import java.util.Comparator;
@@ -34,7 +33,7 @@ public final class Runs {
         String name = String.join(
                 "-",
                 Hashes.safeName(cluster, 50),
-                Json.tree(request.action()).asText(),
+                request.action().toString(),
                 connection.uniqueId().replace("-", "").substring(0, 12));
         try {
             String input = new Uploads(platform).inputFor(request);

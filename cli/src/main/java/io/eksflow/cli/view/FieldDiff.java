@@ -3,8 +3,8 @@ package io.eksflow.cli.view;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.eksflow.plan.Change;
-import io.eksflow.runtime.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +48,7 @@ final class FieldDiff {
         try {
             return text == null
                     ? Optional.empty()
-                    : Optional.of(Json.MAPPER
+                    : Optional.of(new ObjectMapper()
                                     .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                                     .readTree(text))
                             .filter(JsonNode::isContainerNode);

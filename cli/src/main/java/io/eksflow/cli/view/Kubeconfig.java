@@ -1,6 +1,7 @@
 package io.eksflow.cli.view;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.eksflow.runtime.Json;
 import io.eksflow.survey.LiveCluster;
@@ -35,7 +36,9 @@ public record Kubeconfig(JsonNode document) {
     public String yaml() {
         var options = new DumperOptions();
         options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
-        return new Yaml(options).dump(Json.read(document, Object.class)).stripTrailing();
+        return new Yaml(options)
+                .dump(new ObjectMapper().convertValue(document, Object.class))
+                .stripTrailing();
     }
 
     private static ObjectNode entry(ObjectNode config, String kind, LiveCluster cluster) {

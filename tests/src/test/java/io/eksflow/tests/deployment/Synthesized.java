@@ -52,7 +52,7 @@ public final class Synthesized {
     private Synthesized(String stack) {
         file = OUT.resolve(stack + ".template.json");
         try {
-            template = Json.MAPPER.readTree(file.toFile());
+            template = Json.read(Files.readAllBytes(file), JsonNode.class);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

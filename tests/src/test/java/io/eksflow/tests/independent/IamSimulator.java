@@ -38,7 +38,7 @@ final class IamSimulator {
         var ran =
                 NpmTools.run("node", NpmTools.ROOT.resolve("tests/src/test/resources/iam_simulate.cjs"), input, output);
         assertThat(ran.status()).as(ran.output()).isZero();
-        JsonNode decisions = Json.MAPPER.readTree(output.toFile());
+        JsonNode decisions = Json.read(Files.readAllBytes(output), JsonNode.class);
         Map<Question, String> decided = new LinkedHashMap<>();
         for (int i = 0; i < questions.size(); i++) {
             decided.put(questions.get(i), decisions.required(i).asText());

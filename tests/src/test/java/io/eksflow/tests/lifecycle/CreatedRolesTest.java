@@ -66,7 +66,7 @@ class CreatedRolesTest {
     }
 
     private static Deployment withBoundary(Deployment deployment) {
-        ObjectNode settings = Json.MAPPER.valueToTree(deployment);
+        ObjectNode settings = Json.object(deployment);
         return Json.read(settings.put("permissionsBoundaryArn", BOUNDARY), Deployment.class);
     }
 }
