@@ -2,6 +2,7 @@ package io.eksflow.report;
 
 import io.eksflow.address.AddressBook;
 import io.eksflow.lock.ClusterLock;
+import io.eksflow.lock.NewestRun;
 import io.eksflow.plan.Plan;
 import io.eksflow.request.Action;
 import io.eksflow.request.Submission;
@@ -11,6 +12,7 @@ import io.eksflow.run.RunRecords;
 import io.eksflow.run.Status;
 import io.eksflow.run.Verdict;
 import io.eksflow.runtime.AwsErrors;
+import io.eksflow.runtime.Bucket;
 import io.eksflow.runtime.Handler;
 import io.eksflow.runtime.Json;
 import io.eksflow.runtime.Platform;
@@ -90,20 +92,30 @@ public final class Report implements Handler<Execution, Report.Reply> {
                 null);
 
         records.put(result);
-        boolean wasWriter = verdict.filter(v -> v.status() == Status.SUCCEEDED).isEmpty() && action != Action.PLAN;
-        if (cluster != null
-                && wasWriter
-                && new ClusterLock(platform)
-                        .holder(cluster)
-                        .filter(holder -> holder.execution().equals(execution.arn()))
-                        .isPresent()) {
-            platform.bucket()
-                    .put(LastRun.keyFor(cluster), new LastRun(platform.clock().instant(), result));
+        if (cluster != null && action != Action.PLAN) {
+            remember(cluster, execution, result);
         }
         String uri = records.uriOf(Result.class);
         Result cut = result.cutTo(LARGEST_RESULT, uri);
         announce(cut, execution);
         return new Reply(cut, Causes.shortened(result.summary()) + " The whole result is at " + uri);
+    }
+
+    /** A request that was turned away as repeated or outdated held the lock too, and must not hide the run before it. */
+    private void remember(String cluster, Execution execution, Result result) {
+        Bucket bucket = platform.bucket();
+        Optional<ClusterLock.Holder> holder = new ClusterLock(platform)
+                .holder(cluster)
+                .filter(current -> current.execution().equals(execution.arn()));
+        if (holder.isEmpty()
+                || NewestRun.of(bucket, cluster)
+                        .filter(newest -> newest.runName().equals(execution.name()))
+                        .isEmpty()) {
+            return;
+        }
+        holder.map(ClusterLock.Holder::requestedBy)
+                .ifPresent(who -> bucket.put(LastRequester.keyFor(cluster), new LastRequester(execution.name(), who)));
+        bucket.put(LastRun.keyFor(cluster), new LastRun(platform.clock().instant(), result));
     }
 
     private Outputs outputs(Submission submission, Status status, List<String> warnings) {

@@ -144,7 +144,7 @@ handlers:
     events:PutEvents: []
     s3:GetObject: [runs/*, clusters/*]
     s3:ListBucket: []
-    s3:PutObject: [runs/*, clusters/*/last-run.json]
+    s3:PutObject: [runs/*, clusters/*/last-run.json, clusters/*/last-requester.json]
   AllocateAddress:
     ec2:AllocateAddress: []
     ec2:CreateTags: [elastic-ip/*]

@@ -3,6 +3,7 @@ package io.eksflow.cli.runs;
 import io.eksflow.cli.connect.Connection;
 import io.eksflow.lock.ClusterLock;
 import io.eksflow.lock.NewestRun;
+import io.eksflow.report.LastRequester;
 import io.eksflow.report.LastRun;
 import io.eksflow.request.Provenance;
 import io.eksflow.request.Submission;
@@ -89,7 +90,14 @@ public final class StatusReader {
                         last.result()));
     }
 
+    /** A run's own records expire. */
     private Optional<String> requesterOf(String run) {
-        return runs.recordsOf(run).get(Provenance.class).map(Provenance::requestedBy);
+        return runs.recordsOf(run)
+                .get(Provenance.class)
+                .map(Provenance::requestedBy)
+                .or(() -> platform.bucket()
+                        .get(LastRequester.keyFor(cluster), LastRequester.class)
+                        .filter(last -> last.runName().equals(run))
+                        .map(LastRequester::requestedBy));
     }
 }

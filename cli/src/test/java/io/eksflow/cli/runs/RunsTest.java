@@ -69,10 +69,23 @@ class RunsTest {
     private final Runs runs = new Runs(connection);
 
     private String start(Action action, String requester) {
+        return start(action, requester, null);
+    }
+
+    private String start(Action action, String requester, String requestId) {
         return runs.start(
                 "demo",
                 new Request(
-                        action, null, TextNode.valueOf(CONFIG), null, null, Options.NONE, null, null, requester, null));
+                        action,
+                        null,
+                        TextNode.valueOf(CONFIG),
+                        null,
+                        null,
+                        Options.NONE,
+                        requestId,
+                        null,
+                        requester,
+                        null));
     }
 
     private Result follow(String run) {
@@ -152,7 +165,20 @@ class RunsTest {
                 .removeIf(key -> key.startsWith("runs/"));
 
         assertThat(failed.summary()).contains("cloudformation:CreateStack");
-        assertThat(new StatusReader(connection, "demo").read().last().result()).isEqualTo(failed);
+        ClusterStatus.Ended last = new StatusReader(connection, "demo").read().last();
+        assertThat(last.result()).isEqualTo(failed);
+        assertThat(last.requestedBy()).isEqualTo("ops");
+    }
+
+    @Test
+    void aRequestThatIsTurnedAwayDoesNotHideTheLastResult() {
+        Result created = follow(start(Action.APPLY, "first", "change-1"));
+        Result repeated = follow(start(Action.APPLY, "second", "change-1"));
+
+        assertThat(repeated.summary()).contains("was already used");
+        ClusterStatus.Ended last = new StatusReader(connection, "demo").read().last();
+        assertThat(last.result()).isEqualTo(created);
+        assertThat(last.requestedBy()).isEqualTo("first");
     }
 
     @Test
