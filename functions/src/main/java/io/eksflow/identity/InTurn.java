@@ -17,7 +17,7 @@ final class InTurn {
     static <T> Progress advance(List<T> items, StepContext context, BiFunction<T, StepContext, Progress> step) {
         Turn turn = context.memo(Turn.class).orElse(new Turn(0, null));
         JsonNode memo = turn.memo();
-        var own = new StepContext(context.run(), context.submission(), context.stepId(), context.elapsed(), memo);
+        var own = new StepContext(context.run(), context.request(), context.stepId(), context.elapsed(), memo);
         if (step.apply(items.get(turn.index()), own) instanceof Progress.Waiting waiting) {
             Record next = waiting.memo();
             return new Progress.Waiting(

@@ -7,12 +7,13 @@ import io.eksflow.runtime.Hashes;
 import io.eksflow.runtime.Json;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a step knows besides its own work. */
 public record StepContext(
         Run run,
-        Submission submission,
+        Supplier<Submission> request,
         String stepId,
         Duration elapsed,
         @Nullable JsonNode savedMemo) {
@@ -20,8 +21,13 @@ public record StepContext(
         return run.cluster();
     }
 
+    /** Read on first use, since most steps have all they need in their work. */
+    public Submission submission() {
+        return request.get();
+    }
+
     public ClusterConfig config() {
-        return submission.file().cluster();
+        return submission().file().cluster();
     }
 
     /** The note from an earlier round. A round that is killed leaves none, whatever it had done. */

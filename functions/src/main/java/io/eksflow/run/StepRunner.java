@@ -22,8 +22,26 @@ import software.amazon.awssdk.core.exception.SdkException;
 public final class StepRunner<W extends Record> implements Handler<StepRunner.Call, Poll> {
     public record Call(Run run, Item item, Poll step) {}
 
-    /** A run's plan never changes, so a warm function reads it once. */
-    private record Loaded(Run run, Plan plan, Submission submission) {}
+    /** A run's plan and request never change, so a warm function reads them once. */
+    private static final class Loaded {
+        private final Run run;
+        private final RunRecords records;
+        private final Plan plan;
+        private @Nullable Submission submission;
+
+        Loaded(Platform platform, Run run) {
+            this.run = run;
+            records = new RunRecords(platform, run);
+            plan = records.require(Plan.class);
+        }
+
+        Submission submission() {
+            if (submission == null) {
+                submission = records.require(Submission.class);
+            }
+            return submission;
+        }
+    }
 
     private final Platform platform;
     private final Handlers handler;
@@ -46,11 +64,11 @@ public final class StepRunner<W extends Record> implements Handler<StepRunner.Ca
         Run run = call.run();
         Instant since = call.step().sinceOr(platform.clock().instant());
         Loaded records = load(run);
-        Work work = records.plan().workOf(call.item().key(), handler);
+        Work work = records.plan.workOf(call.item().key(), handler);
         Journal journal = new Journal(platform.bucket(), run.name());
         var context = new StepContext(
                 run,
-                records.submission(),
+                records::submission,
                 work.id(),
                 Duration.between(since, platform.clock().instant()),
                 call.step().memo());
@@ -67,8 +85,7 @@ public final class StepRunner<W extends Record> implements Handler<StepRunner.Ca
                 platform.log().info(run.cluster(), run.name(), work.label() + ": " + waiting.status());
                 Duration least = Collections.max(
                         List.of(waiting.leastPause(), work.lane().leastPause()));
-                int pause =
-                        Pacing.pauseSeconds(context.elapsed(), records.plan().widthOf(work.lane()), least);
+                int pause = Pacing.pauseSeconds(context.elapsed(), records.plan.widthOf(work.lane()), least);
                 return Poll.waiting(
                         pause,
                         since,
@@ -102,9 +119,8 @@ public final class StepRunner<W extends Record> implements Handler<StepRunner.Ca
 
     private Loaded load(Run run) {
         Loaded current = loaded;
-        if (current == null || !current.run().equals(run)) {
-            RunRecords records = new RunRecords(platform, run);
-            current = new Loaded(run, records.require(Plan.class), records.require(Submission.class));
+        if (current == null || !current.run.equals(run)) {
+            current = new Loaded(platform, run);
             loaded = current;
         }
         return current;

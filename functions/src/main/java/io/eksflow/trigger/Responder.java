@@ -16,8 +16,7 @@ import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.HttpExecuteResponse;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
-import software.amazon.awssdk.regions.PartitionMetadata;
-import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.regions.GeneratedPartitionMetadataProvider;
 
 /** Sends answers to CloudFormation. No message or exception from here holds the URL. */
 final class Responder {
@@ -31,10 +30,11 @@ final class Responder {
     boolean canAnswer(Ticket ticket) {
         String region = platform.deployment().region();
         String url = ticket.responseUrl();
-        if (url != null
-                && new ResponseHosts(
-                                region, PartitionMetadata.of(Region.of(region)).dnsSuffix())
-                        .allow(url)) {
+        // PartitionMetadata.of would load a class for every service of AWS.
+        String domain = new GeneratedPartitionMetadataProvider()
+                .partitionMetadata(platform.deployment().partition())
+                .dnsSuffix();
+        if (url != null && new ResponseHosts(region, domain).allow(url)) {
             return true;
         }
         platform.log()

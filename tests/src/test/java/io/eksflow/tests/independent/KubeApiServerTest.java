@@ -298,7 +298,7 @@ class KubeApiServerTest {
         var accepted = (ReadResult.Accepted) ConfigReader.forApply(Set.of()).read(FILE);
         var context = new StepContext(
                 Run.of(new Execution("run", "arn", Instant.EPOCH), KubeApiServer.CLUSTER, Action.APPLY),
-                new Submission(Action.APPLY, Action.APPLY, Options.NONE, accepted.file(), false, List.of()),
+                () -> new Submission(Action.APPLY, Action.APPLY, Options.NONE, accepted.file(), false, List.of()),
                 "step",
                 Duration.ZERO,
                 null);

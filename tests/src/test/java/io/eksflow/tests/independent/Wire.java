@@ -92,7 +92,7 @@ final class Wire {
     private StepContext contextWith(@Nullable JsonNode memo) {
         return new StepContext(
                 run,
-                new Submission(Action.APPLY, Action.APPLY, Options.NONE, file, false, List.of()),
+                () -> new Submission(Action.APPLY, Action.APPLY, Options.NONE, file, false, List.of()),
                 "step",
                 Duration.ZERO,
                 memo);
