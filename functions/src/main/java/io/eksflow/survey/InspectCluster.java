@@ -52,6 +52,7 @@ public final class InspectCluster implements Handler<RunCall, Poll> {
         var findings = new Findings();
 
         Optional<String> busy = surveyor.busy()
+                .or(() -> surveyor.managedGroups().busy())
                 .or(() -> Optional.of("EKS does not show the cluster yet")
                         .filter(status -> surveyor.stackLacksItsCluster() && waited.compareTo(READ_LAG) < 0));
         if (busy.isPresent() && call.run().action() == Action.PLAN) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param clusterStackName of the stack that exists, or that this run will make
  * @param cluster null unless EKS shows it running
  * @param version the Kubernetes version after this run
- * @param managedNodegroups the names that EKS lists, with a stack or without
+ * @param managedNodegroups those that EKS has and is not deleting, with a stack or without
  * @param kubernetesReachable whether the functions can use the Kubernetes API once this run has updated the cluster
  * @param network null when the request needs none: a deletion, or one limited to scopes without subnets
  */

@@ -7,7 +7,6 @@ import io.eksflow.network.Networks;
 import io.eksflow.plan.Findings;
 import io.eksflow.request.Action;
 import io.eksflow.request.Submission;
-import io.eksflow.runtime.AwsErrors;
 import io.eksflow.runtime.Platform;
 import io.eksflow.stack.Stack;
 import io.eksflow.stack.StackNames;
@@ -19,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.eks.model.Cluster;
-import software.amazon.awssdk.services.eks.model.ClusterStatus;
 
 /** Reads the cluster and its stacks, and decides whether a run can start from what it finds. */
 final class Surveyor {
@@ -34,6 +32,7 @@ final class Surveyor {
     private final String stackName;
     private final @Nullable Stack stack;
     private final @Nullable Cluster cluster;
+    private @Nullable ManagedGroups managedGroups;
 
     Surveyor(Platform platform, Submission submission) {
         this.platform = platform;
@@ -88,6 +87,13 @@ final class Surveyor {
                     "stack %s never finished, and cluster %s was made by something else; delete that stack in CloudFormation"
                             .formatted(stackName, name));
         }
+        if (stack != null && ours && cluster != null && !made(stack, cluster)) {
+            return Optional.of(
+                    ("the cluster of stack %s is gone, and the present cluster %s was made by something else. "
+                                    + "Deleting that stack could delete this cluster by its name: remove the cluster with the "
+                                    + "tool that made it, or delete the stack in CloudFormation while retaining its ControlPlane")
+                            .formatted(stackName, name));
+        }
         if (deleting()) {
             return whole() && !ours && (stack != null || cluster != null)
                     ? Optional.of("eksflow did not make cluster " + name
@@ -136,7 +142,7 @@ final class Surveyor {
                 stackName,
                 live,
                 version,
-                managedNodegroups(),
+                managedGroups().standing(),
                 reachable(live, shapesCluster),
                 network(live, findings));
     }
@@ -160,20 +166,20 @@ final class Surveyor {
                 .orElse(null);
     }
 
-    private List<String> managedNodegroups() {
-        if (cluster == null || cluster.status() == ClusterStatus.CREATING || cluster.outpostConfig() != null) {
-            return List.of();
+    ManagedGroups managedGroups() {
+        if (managedGroups == null) {
+            managedGroups = ManagedGroups.of(platform, cluster, stacks);
         }
-        return AwsErrors.ifFound(() -> platform
-                        .aws()
-                        .eks()
-                        .listNodegroupsPaginator(
-                                r -> r.clusterName(config.name()).maxResults(100))
-                        .nodegroups()
-                        .stream()
-                        .sorted()
-                        .toList())
-                .orElse(List.of());
+        return managedGroups;
+    }
+
+    /** Any one proof will do, so that nobody loses their cluster by removing a tag. No two clusters share an endpoint. */
+    private static boolean made(Stack stack, Cluster cluster) {
+        return Tags.areOurs(cluster.tags(), cluster.name())
+                || stack.id().equals(cluster.tags().get("aws:cloudformation:stack-id"))
+                || stack.output("Endpoint")
+                        .filter(endpoint -> endpoint.equals(cluster.endpoint()))
+                        .isPresent();
     }
 
     /** A cluster whose stack failed to roll back goes with that stack, so it does not count. */

@@ -88,6 +88,7 @@ handlers:
     ec2:DescribeVpcs: []
     eks:DescribeCluster: []
     eks:DescribeClusterVersions: []
+    eks:DescribeNodegroup: []
     eks:ListAccessEntries: []
     eks:ListNodegroups: []
   InspectItems:
