@@ -9,13 +9,17 @@ import io.eksflow.stack.StackRemover;
 import io.eksflow.stack.Stacks;
 import io.eksflow.survey.Clusters;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Set;
 
 /** Deletes the control plane and its VPC, clearing Kubernetes' leftovers out of CloudFormation's way as they come free. */
 public final class DeleteClusterStack implements Step<Remains> {
     private static final Duration LEAST_PAUSE = Duration.ofSeconds(10);
-    private static final int INTERFACES_NAMED = 10;
+
+    /** The resource types whose deletion an interface or a security group can hold up. */
+    private static final Set<String> NETWORK =
+            Set.of("AWS::EC2::VPC", "AWS::EC2::Subnet", "AWS::EC2::SecurityGroup", "AWS::EC2::VPCGatewayAttachment");
 
     private final Platform platform;
 
@@ -39,23 +43,28 @@ public final class DeleteClusterStack implements Step<Remains> {
         var leftovers = new VpcLeftovers(platform, context.cluster());
         if (vpcId != null) {
             leftovers.sweep(
-                    vpcId, new Clusters(platform).describe(context.cluster()).isEmpty());
+                    vpcId,
+                    work.keptGroups(),
+                    new Clusters(platform).describe(context.cluster()).isEmpty());
         }
         try {
             Progress progress = new StackRemover(platform).remove(work.stackName(), context);
             return progress instanceof Progress.Waiting waiting ? waiting.atLeast(LEAST_PAUSE) : progress;
         } catch (StepFailed e) {
-            // In someone else's VPC most interfaces have nothing to do with us.
-            boolean vpcIsStacks =
-                    new Stacks(platform).physicalId(work.stackName(), "VPC").isPresent();
-            List<String> interfaces = vpcId != null && vpcIsStacks ? leftovers.describeInterfaces(vpcId) : List.of();
-            if (interfaces.isEmpty()) {
+            var stacks = new Stacks(platform);
+            // In someone else's VPC most occupants have nothing to do with us.
+            if (vpcId == null
+                    || stacks.physicalId(work.stackName(), "VPC").isEmpty()
+                    || Collections.disjoint(NETWORK, stacks.undeletableTypes(work.stackName()))) {
+                throw e;
+            }
+            List<String> occupants = leftovers.describeOccupants(vpcId, work.stackName());
+            if (occupants.isEmpty()) {
                 throw e;
             }
             throw new StepFailed(
-                    "the VPC still holds network interfaces that are not provably this cluster's: "
-                            + interfaces.stream().limit(INTERFACES_NAMED).collect(Collectors.joining(", "))
-                            + ". Remove what owns them, then delete again. " + e.getMessage(),
+                    e.getMessage() + "; the VPC still holds " + Names.few(occupants)
+                            + ". Remove those, or what owns them, then delete again",
                     e);
         }
     }

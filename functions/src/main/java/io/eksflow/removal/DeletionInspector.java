@@ -1,6 +1,8 @@
 package io.eksflow.removal;
 
 import io.eksflow.cluster.SetLogRetention;
+import io.eksflow.config.NodeGroup;
+import io.eksflow.config.Vpc;
 import io.eksflow.plan.Change;
 import io.eksflow.plan.Findings;
 import io.eksflow.plan.Inspector;
@@ -12,8 +14,14 @@ import io.eksflow.stack.Stacks;
 import io.eksflow.survey.Clusters;
 import io.eksflow.survey.LiveCluster;
 import io.eksflow.survey.Survey;
+import io.eksflow.template.ClusterOutputs;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Plans the last stages of deleting a cluster, and refuses while something that we did not make stands in the way. */
 public final class DeletionInspector implements Inspector {
@@ -25,13 +33,33 @@ public final class DeletionInspector implements Inspector {
         this.survey = survey;
     }
 
+    /** The cluster, and each stack that others could import from, since that takes a call for each export. */
     @Override
     public List<String> items() {
-        return survey.deletingCluster() ? List.of(survey.clusterName()) : List.of();
+        return survey.deletingCluster()
+                ? Stream.concat(Stream.of(survey.clusterName()), exporters().map(Stack::id))
+                        .toList()
+                : List.of();
     }
 
     @Override
-    public void inspect(String cluster, Findings findings) {
+    public void inspect(String item, Findings findings) {
+        exporters()
+                .filter(stack -> stack.id().equals(item))
+                .findFirst()
+                .ifPresentOrElse(
+                        stack -> new Obstacles(platform, survey).checkImporters(stack, findings),
+                        () -> inspectCluster(item, findings));
+    }
+
+    private Stream<Stack> exporters() {
+        return survey.stacks().stream()
+                .filter(stack ->
+                        stack.isOurs(survey.clusterName()) && !stack.exports().isEmpty());
+    }
+
+    private void inspectCluster(String cluster, Findings findings) {
+        new Obstacles(platform, survey).checkCapabilities(findings);
         checkOthersThings(cluster, findings);
         Optional<Stack> stack = survey.clusterStack();
         Optional<Remains> recorded = platform.bucket().get(Remains.keyOf(cluster), Remains.class);
@@ -43,19 +71,26 @@ public final class DeletionInspector implements Inspector {
                 .or(() -> stack.flatMap(this::vpcOf))
                 .or(() -> recorded.map(Remains::vpcId))
                 .orElse(null);
-        var remains = new Remains(survey.clusterStackName(), vpcId);
+        List<String> keptGroups = new ArrayList<>();
+        List<Change> leftovers = new ArrayList<>();
         if (vpcId != null) {
-            findings.plan(
-                    Lane.CLUSTER,
-                    cluster,
-                    Handlers.REMOVE_LOAD_BALANCERS,
-                    "delete load balancers",
-                    remains,
-                    new LoadBalancers(platform, cluster, vpcId)
-                            .find().stream()
-                                    .map(found -> Change.delete(found.kind().words, found.id()))
-                                    .toArray(Change[]::new));
+            var inVpc = new VpcLeftovers(platform, cluster);
+            inVpc.detachedInterfaces(vpcId).forEach(id -> leftovers.add(Change.delete("network interface", id)));
+            Set<String> usersOwn = usersGroups(recorded.map(Remains::keptGroups).orElse(List.of()));
+            for (String id : inVpc.groupIds(vpcId, survey.cluster() == null)) {
+                if (usersOwn.contains(id)) {
+                    keptGroups.add(id);
+                    findings.warn("kept security group " + id + ", since the cluster was given it by ID");
+                } else {
+                    leftovers.add(Change.delete("security group", id));
+                }
+            }
         }
+        var remains = new Remains(survey.clusterStackName(), vpcId, keptGroups);
+        if (vpcId != null) {
+            planBalancers(vpcId, remains, findings);
+        }
+        checkMachinery(vpcId, findings);
         if (stack.isPresent()) {
             findings.plan(
                     Lane.CLUSTER,
@@ -65,7 +100,74 @@ public final class DeletionInspector implements Inspector {
                     remains,
                     Change.delete("cluster", cluster));
         }
-        findings.plan(Lane.CLUSTER, cluster, Handlers.VERIFY_DELETION, "verify deletion", remains);
+        findings.plan(
+                Lane.CLUSTER,
+                cluster,
+                Handlers.VERIFY_DELETION,
+                "verify deletion",
+                remains,
+                leftovers.toArray(Change[]::new));
+    }
+
+    /** The control plane's groups and an earlier run's record count too, since the file may hold only its metadata. */
+    private Set<String> usersGroups(List<String> keptEarlier) {
+        Vpc vpc = survey.config().vpc();
+        Set<String> ids = new HashSet<>(keptEarlier);
+        ids.addAll(vpc.controlPlaneSecurityGroupIDs());
+        Optional.ofNullable(vpc.securityGroup()).ifPresent(ids::add);
+        Optional.ofNullable(vpc.sharedNodeSecurityGroup()).ifPresent(ids::add);
+        Optional.ofNullable(survey.cluster()).map(LiveCluster::securityGroupIds).ifPresent(ids::addAll);
+        for (NodeGroup group : survey.config().allNodeGroups()) {
+            ids.addAll(group.securityGroups().attachIDs());
+            ids.addAll(group.ssh().sourceSecurityGroupIds());
+        }
+        // A file may name the group that EKS made for the cluster, which is not the user's for that.
+        survey.clusterStack()
+                .flatMap(stack -> stack.output(ClusterOutputs.CLUSTER_SECURITY_GROUP))
+                .ifPresent(ids::remove);
+        return ids;
+    }
+
+    private void planBalancers(String vpcId, Remains remains, Findings findings) {
+        var balancers = new LoadBalancers(platform, survey.clusterName(), vpcId);
+        LoadBalancers.Stock stock = balancers.find();
+        for (LoadBalancers.Found found : stock.removable()) {
+            if (balancers.hasDeletionProtection(found)) {
+                findings.refuse(
+                        null,
+                        "load balancer " + found.id()
+                                + " has deletion protection; turn it off in its Service or Ingress, or on the balancer, first");
+            }
+        }
+        for (LoadBalancers.Held held : stock.held()) {
+            findings.warn("kept target group %s, since load balancer %s uses it and is not the cluster's"
+                    .formatted(held.targetGroup(), held.balancer()));
+        }
+        findings.plan(
+                Lane.CLUSTER,
+                survey.clusterName(),
+                Handlers.REMOVE_LOAD_BALANCERS,
+                "delete load balancers",
+                remains,
+                stock.removable().stream()
+                        .map(found -> Change.delete(found.kind().words, found.id()))
+                        .toArray(Change[]::new));
+    }
+
+    private void checkMachinery(@Nullable String vpcId, Findings findings) {
+        var machinery = new Machinery(platform, survey);
+        List<String> strays = vpcId == null ? List.of() : machinery.strayInstances(vpcId);
+        if (!strays.isEmpty()) {
+            findings.refuse(
+                    null,
+                    "instances with the cluster's tags belong to none of its nodegroups, and would outlive it: "
+                            + Names.few(strays)
+                            + ". Remove what launched them, such as Karpenter's NodePools, and terminate them first");
+        }
+        List<String> volumes = machinery.lastingVolumes();
+        if (!volumes.isEmpty()) {
+            findings.warn("kept EBS volumes with the cluster's tags, since they may hold data: " + Names.few(volumes));
+        }
     }
 
     private Optional<String> vpcOf(Stack stack) {

@@ -5,11 +5,11 @@ import io.eksflow.runtime.Platform;
 import io.eksflow.runtime.TryAgain;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 import software.amazon.awssdk.services.elasticloadbalancing.model.LoadBalancerDescription;
 import software.amazon.awssdk.services.elasticloadbalancingv2.model.LoadBalancer;
-import software.amazon.awssdk.services.elasticloadbalancingv2.model.TargetGroup;
 
 /** The load balancers and target groups that Kubernetes made for one cluster in its VPC. */
 final class LoadBalancers {
@@ -33,6 +33,12 @@ final class LoadBalancers {
     /** @param id an ARN, or a classic balancer's name */
     record Found(Kind kind, String id) {}
 
+    /** A target group of the cluster's that someone else's balancer uses, and that therefore cannot go. */
+    record Held(String targetGroup, String balancer) {}
+
+    /** In {@code removable}, balancers come before the target groups that they hold. */
+    record Stock(List<Found> removable, List<Held> held) {}
+
     private final Platform platform;
     private final KubernetesTags tags;
     private final String vpcId;
@@ -43,8 +49,7 @@ final class LoadBalancers {
         this.vpcId = vpcId;
     }
 
-    /** Balancers come before the target groups that they hold. */
-    List<Found> find() {
+    Stock find() {
         var elb = platform.aws().loadBalancing();
         List<String> classic = platform
                 .aws()
@@ -59,21 +64,43 @@ final class LoadBalancers {
                 .filter(balancer -> vpcId.equals(balancer.vpcId()))
                 .map(LoadBalancer::loadBalancerArn)
                 .toList();
-        List<String> targetGroups = elb.describeTargetGroupsPaginator(request -> {}).targetGroups().stream()
+        Map<String, List<String>> usersByGroup = new LinkedHashMap<>();
+        elb.describeTargetGroupsPaginator(request -> {}).targetGroups().stream()
                 .filter(group -> vpcId.equals(group.vpcId()))
-                .map(TargetGroup::targetGroupArn)
+                .forEach(group -> usersByGroup.put(group.targetGroupArn(), group.loadBalancerArns()));
+
+        List<Found> removable = new ArrayList<>(proven(Kind.CLASSIC, classic));
+        removable.addAll(proven(Kind.BALANCER, balancers));
+        // A group may still name a balancer that has just been deleted, so only a listed one holds it.
+        List<String> others = balancers.stream()
+                .filter(arn -> !removable.contains(new Found(Kind.BALANCER, arn)))
                 .toList();
-        return Stream.of(
-                        proven(Kind.CLASSIC, classic),
-                        proven(Kind.BALANCER, balancers),
-                        proven(Kind.TARGET_GROUP, targetGroups))
-                .flatMap(List::stream)
-                .toList();
+        List<Held> held = new ArrayList<>();
+        for (Found group : proven(Kind.TARGET_GROUP, List.copyOf(usersByGroup.keySet()))) {
+            usersByGroup.getOrDefault(group.id(), List.of()).stream()
+                    .filter(others::contains)
+                    .findFirst()
+                    .ifPresentOrElse(user -> held.add(new Held(group.id(), user)), () -> removable.add(group));
+        }
+        return new Stock(removable, held);
+    }
+
+    /** Classic balancers and target groups have no such setting. */
+    boolean hasDeletionProtection(Found found) {
+        return found.kind() == Kind.BALANCER
+                && AwsErrors.ifFound(() -> platform.aws()
+                                .loadBalancing()
+                                .describeLoadBalancerAttributes(r -> r.loadBalancerArn(found.id()))
+                                .attributes())
+                        .orElse(List.of())
+                        .stream()
+                        .anyMatch(attribute -> "deletion_protection.enabled".equals(attribute.key())
+                                && "true".equals(attribute.value()));
     }
 
     /** Starts deleting what it finds, and names all of it. */
     List<String> sweep() {
-        List<Found> found = find();
+        List<Found> found = find().removable();
         found.stream().limit(DELETIONS_PER_ROUND).forEach(this::delete);
         return found.stream().map(each -> each.kind().words + " " + each.id()).toList();
     }

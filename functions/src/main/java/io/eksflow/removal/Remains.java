@@ -1,6 +1,9 @@
 package io.eksflow.removal;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.eksflow.runtime.Keys;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,8 +11,16 @@ import org.jspecify.annotations.Nullable;
  * can finish the sweep.
  *
  * @param vpcId null if the stack never got as far as a VPC
+ * @param keptGroups the user's own security groups, which stay whatever their tags say
  */
-record Remains(String stackName, @Nullable String vpcId) {
+record Remains(
+        String stackName,
+        @Nullable String vpcId,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) List<String> keptGroups) {
+    Remains {
+        keptGroups = Objects.requireNonNullElse(keptGroups, List.of());
+    }
+
     static String keyOf(String cluster) {
         return Keys.cluster(cluster, "deletion");
     }

@@ -49,8 +49,9 @@ public final class VerifyDeletion implements Step<Remains> {
                             + stack.get().status())
                     .atLeast(LEAST_PAUSE);
         }
-        List<String> left =
-                work.vpcId() == null ? List.of() : new VpcLeftovers(platform, cluster).sweep(work.vpcId(), true);
+        List<String> left = work.vpcId() == null
+                ? List.of()
+                : new VpcLeftovers(platform, cluster).sweep(work.vpcId(), work.keptGroups(), true);
         if (!left.isEmpty() && context.elapsed().compareTo(PATIENCE) < 0) {
             return Progress.waiting(left.get(0) + " is still in use").atLeast(LEAST_PAUSE);
         }

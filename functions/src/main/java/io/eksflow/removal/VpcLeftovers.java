@@ -1,10 +1,11 @@
 package io.eksflow.removal;
 
+import static io.eksflow.removal.KubernetesTags.asMap;
+
 import io.eksflow.runtime.AwsErrors;
 import io.eksflow.runtime.Platform;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -13,7 +14,6 @@ import software.amazon.awssdk.services.ec2.model.Filter;
 import software.amazon.awssdk.services.ec2.model.IpPermission;
 import software.amazon.awssdk.services.ec2.model.NetworkInterface;
 import software.amazon.awssdk.services.ec2.model.SecurityGroup;
-import software.amazon.awssdk.services.ec2.model.Tag;
 import software.amazon.awssdk.services.ec2.model.UserIdGroupPair;
 
 /** What Kubernetes leaves in a VPC, which would keep a stack from being deleted. */
@@ -35,12 +35,29 @@ final class VpcLeftovers {
         }
     }
 
+    /** The cluster's interfaces that are attached to nothing. Those of running nodes come and go by the minute. */
+    List<String> detachedInterfaces(String vpcId) {
+        return provenInterfaces(inVpc(vpcId)).stream()
+                .filter(VpcLeftovers::isDetached)
+                .map(NetworkInterface::networkInterfaceId)
+                .sorted()
+                .toList();
+    }
+
+    /** The IDs of the cluster's security groups, without EKS's own while the cluster stands. */
+    List<String> groupIds(String vpcId, boolean clusterIsGone) {
+        return provenGroups(vpcId, clusterIsGone)
+                .map(SecurityGroup::groupId)
+                .sorted()
+                .toList();
+    }
+
     /**
      * Deletes what is provably the cluster's and no longer in use, and names what is provably its and still there.
      *
      * @param clusterIsGone until then, EKS's own security group is EKS's to delete
      */
-    List<String> sweep(String vpcId, boolean clusterIsGone) {
+    List<String> sweep(String vpcId, List<String> keptGroups, boolean clusterIsGone) {
         List<String> left = new ArrayList<>();
         if (clusterIsGone) {
             // The controllers of Services and of Auto Mode run in the control plane, and can remake a balancer until it
@@ -49,12 +66,8 @@ final class VpcLeftovers {
         }
         left.addAll(deleteDetachedInterfaces(inVpc(vpcId)));
         var ec2 = platform.aws().ec2();
-        List<SecurityGroup> groups = ec2
-                .describeSecurityGroupsPaginator(r -> r.filters(inVpc(vpcId)).maxResults(PAGE))
-                .securityGroups()
-                .stream()
-                .filter(group -> tags.prove(asMap(group.tags()))
-                        && (clusterIsGone || !asMap(group.tags()).containsKey("aws:eks:cluster-name")))
+        List<SecurityGroup> groups = provenGroups(vpcId, clusterIsGone)
+                .filter(group -> !keptGroups.contains(group.groupId()))
                 .toList();
         for (SecurityGroup group : groups) {
             if (!deleted(() -> ec2.deleteSecurityGroup(r -> r.groupId(group.groupId())))) {
@@ -65,12 +78,34 @@ final class VpcLeftovers {
         return left;
     }
 
-    /** Every interface in the VPC, in words that help someone find its owner. */
-    List<String> describeInterfaces(String vpcId) {
-        return interfaces(inVpc(vpcId))
-                .map(eni -> eni.networkInterfaceId() + " (" + eni.description() + ")")
-                .sorted()
+    /** What keeps the VPC of a stack from going, in words that help someone find its owner. */
+    List<String> describeOccupants(String vpcId, String stackName) {
+        return Stream.concat(
+                        interfaces(inVpc(vpcId))
+                                .map(eni -> "network interface " + eni.networkInterfaceId() + " (" + eni.description()
+                                        + ")")
+                                .sorted(),
+                        groups(vpcId)
+                                .filter(group -> !group.groupName().equals("default")
+                                        && !stackName.equals(asMap(group.tags()).get("aws:cloudformation:stack-name")))
+                                .map(group -> "security group " + group.groupId() + " (" + group.groupName() + ")")
+                                .sorted())
                 .toList();
+    }
+
+    private Stream<SecurityGroup> provenGroups(String vpcId, boolean clusterIsGone) {
+        return groups(vpcId)
+                .filter(group -> tags.prove(asMap(group.tags()))
+                        && (clusterIsGone || !asMap(group.tags()).containsKey("aws:eks:cluster-name")));
+    }
+
+    private Stream<SecurityGroup> groups(String vpcId) {
+        return platform
+                .aws()
+                .ec2()
+                .describeSecurityGroupsPaginator(r -> r.filters(inVpc(vpcId)).maxResults(PAGE))
+                .securityGroups()
+                .stream();
     }
 
     /** Two groups that name each other in their rules can never be deleted. */
@@ -109,10 +144,8 @@ final class VpcLeftovers {
 
     private List<String> deleteDetachedInterfaces(Filter where) {
         List<String> left = new ArrayList<>();
-        for (NetworkInterface eni :
-                interfaces(where).filter(eni -> tags.prove(asMap(eni.tagSet()))).toList()) {
-            boolean detached = eni.statusAsString().equals("available");
-            if (!detached
+        for (NetworkInterface eni : provenInterfaces(where)) {
+            if (!isDetached(eni)
                     || !deleted(() -> platform.aws()
                             .ec2()
                             .deleteNetworkInterface(r -> r.networkInterfaceId(eni.networkInterfaceId())))) {
@@ -120,6 +153,14 @@ final class VpcLeftovers {
             }
         }
         return left;
+    }
+
+    private List<NetworkInterface> provenInterfaces(Filter where) {
+        return interfaces(where).filter(eni -> tags.prove(asMap(eni.tagSet()))).toList();
+    }
+
+    private static boolean isDetached(NetworkInterface eni) {
+        return eni.statusAsString().equals("available");
     }
 
     private Stream<NetworkInterface> interfaces(Filter where) {
@@ -136,11 +177,7 @@ final class VpcLeftovers {
                 .isPresent();
     }
 
-    private static Filter inVpc(String vpcId) {
+    static Filter inVpc(String vpcId) {
         return Filter.builder().name("vpc-id").values(vpcId).build();
-    }
-
-    private static Map<String, String> asMap(List<Tag> tags) {
-        return KubernetesTags.asMap(tags, Tag::key, Tag::value);
     }
 }

@@ -66,6 +66,7 @@ public final class AwsErrors {
     private static final List<ByText> BY_TEXT = List.of(
             new ByText("ValidationError", Pattern.compile("^Stack\\b.* does not exist"), Outcome.NOT_FOUND),
             new ByText("ValidationError", Pattern.compile("is in DELETE_COMPLETE state"), Outcome.NOT_FOUND),
+            new ByText("ValidationError", Pattern.compile("is not imported by any stack"), Outcome.NOT_FOUND),
             // A read that is behind, of a cluster that has just come up.
             new ByText("InvalidRequestException", Pattern.compile("is not in ACTIVE status"), Outcome.TRANSIENT),
             new ByText("ValidationError", Pattern.compile("No updates are to be performed"), Outcome.UNCHANGED),

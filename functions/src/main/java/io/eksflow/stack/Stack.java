@@ -1,8 +1,10 @@
 package io.eksflow.stack;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A stack as DescribeStacks shows it.
  *
  * @param changedAt when it was last updated, or else created
+ * @param exports the names under which it exports outputs
  */
 public record Stack(
         String name,
@@ -19,7 +22,11 @@ public record Stack(
         Map<String, String> tags,
         Map<String, String> outputs,
         List<String> capabilities,
-        Instant changedAt) {
+        Instant changedAt,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) List<String> exports) {
+    public Stack {
+        exports = Objects.requireNonNullElse(exports, List.of());
+    }
 
     public enum Condition {
         USABLE,

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.cloudformation.model.Capability;
+import software.amazon.awssdk.services.cloudformation.model.Output;
 import software.amazon.awssdk.services.cloudformation.model.StackEvent;
 import software.amazon.awssdk.services.cloudformation.model.StackResource;
 import software.amazon.awssdk.services.cloudformation.model.StackResourceSummary;
@@ -79,17 +80,43 @@ public final class Stacks {
 
     /** Empty for a stack that has gone. */
     public Map<String, List<String>> physicalIdsByType(String stackNameOrId) {
+        return resources(stackNameOrId).stream()
+                .filter(resource -> exists(resource.resourceStatusAsString(), resource.physicalResourceId()))
+                .collect(Collectors.groupingBy(
+                        StackResourceSummary::resourceType,
+                        Collectors.mapping(StackResourceSummary::physicalResourceId, Collectors.toList())));
+    }
+
+    /** The types of the resources that CloudFormation has tried to delete and could not. */
+    public Set<String> undeletableTypes(String stackNameOrId) {
+        return resources(stackNameOrId).stream()
+                .filter(resource -> resource.resourceStatusAsString().equals("DELETE_FAILED"))
+                .map(StackResourceSummary::resourceType)
+                .collect(Collectors.toSet());
+    }
+
+    private List<StackResourceSummary> resources(String stackNameOrId) {
         return AwsErrors.ifFound(() -> platform
                         .aws()
                         .cloudFormation()
                         .listStackResourcesPaginator(r -> r.stackName(stackNameOrId))
                         .stackResourceSummaries()
                         .stream()
-                        .filter(resource -> exists(resource.resourceStatusAsString(), resource.physicalResourceId()))
-                        .collect(Collectors.groupingBy(
-                                StackResourceSummary::resourceType,
-                                Collectors.mapping(StackResourceSummary::physicalResourceId, Collectors.toList()))))
-                .orElse(Map.of());
+                        .toList())
+                .orElse(List.of());
+    }
+
+    /** The names of the stacks that import an export. */
+    public List<String> importersOf(String export) {
+        return AwsErrors.ifFound(() ->
+                        platform
+                                .aws()
+                                .cloudFormation()
+                                .listImportsPaginator(r -> r.exportName(export))
+                                .imports()
+                                .stream()
+                                .toList())
+                .orElse(List.of());
     }
 
     /** The first resource that failed in the stack's latest operation, with AWS's reason. */
@@ -183,6 +210,11 @@ public final class Stacks {
                 tags,
                 outputs,
                 stack.capabilitiesAsStrings(),
-                Objects.requireNonNullElse(stack.lastUpdatedTime(), stack.creationTime()));
+                Objects.requireNonNullElse(stack.lastUpdatedTime(), stack.creationTime()),
+                stack.outputs().stream()
+                        .map(Output::exportName)
+                        .filter(Objects::nonNull)
+                        .sorted()
+                        .toList());
     }
 }

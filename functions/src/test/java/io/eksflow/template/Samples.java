@@ -95,7 +95,7 @@ public final class Samples {
                 "subnet-a,subnet-b",
                 "AvailabilityZones",
                 String.join(",", ZONES));
-        return new Stack(name, "id", "CREATE_COMPLETE", null, Map.of(), outputs, List.of(), Instant.EPOCH);
+        return new Stack(name, "id", "CREATE_COMPLETE", null, Map.of(), outputs, List.of(), Instant.EPOCH, List.of());
     }
 
     /** What preflight would choose for a group of x86 instances in the first zone. */

@@ -16,7 +16,7 @@ final class HandlerGrants {
     /** Actions that IAM can limit to no resource. */
     private static final Pattern WITHOUT_RESOURCE = Pattern.compile(
             "(ec2|autoscaling|elasticloadbalancing):Describe.*|eks:Describe(AddonConfiguration|AddonVersions|ClusterVersions)"
-                    + "|cloudformation:(DescribeStacks|ListStacks|DescribeAccountLimits)|logs:DescribeLogGroups|servicequotas:.*");
+                    + "|cloudformation:(DescribeStacks|ListImports|ListStacks|DescribeAccountLimits)|logs:DescribeLogGroups|servicequotas:.*");
 
     private final Deployment deployment;
     private final Arns arns;

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -20,6 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.elasticloadbalancing.ElasticLoadBalancingClient;
 import software.amazon.awssdk.services.elasticloadbalancingv2.ElasticLoadBalancingV2Client;
+import software.amazon.awssdk.services.elasticloadbalancingv2.model.OperationNotPermittedException;
 import software.amazon.awssdk.services.elasticloadbalancingv2.model.ResourceInUseException;
 import software.amazon.awssdk.services.elasticloadbalancingv2.model.TargetGroupNotFoundException;
 import software.amazon.awssdk.services.elasticloadbalancingv2.model.TargetHealth;
@@ -60,6 +62,7 @@ public final class Balancing {
     public static final class State {
         final SortedMap<String, Balancer> balancers = new TreeMap<>();
         final SortedMap<String, Group> groups = new TreeMap<>();
+        final SortedSet<String> deletionProtected = new TreeSet<>();
     }
 
     final State state;
@@ -116,7 +119,22 @@ public final class Balancing {
         failing = autoScalingGroupName;
     }
 
+    public void setDeletionProtection(String arn, boolean enabled) {
+        if (enabled) {
+            state.deletionProtected.add(arn);
+        } else {
+            state.deletionProtected.remove(arn);
+        }
+    }
+
     public void deleteBalancer(String id) {
+        if (state.deletionProtected.contains(id)) {
+            throw AwsErrors.of(
+                    OperationNotPermittedException.builder(),
+                    400,
+                    "OperationNotPermitted",
+                    "Load balancer '%s' cannot be deleted because deletion protection is enabled".formatted(id));
+        }
         if (state.balancers.remove(id) != null) {
             state.groups.values().forEach(group -> group.balancers().remove(id));
             kernel.timeline()

@@ -1,10 +1,13 @@
 package io.eksflow.sandbox.cloudformation;
 
+import io.eksflow.sandbox.kernel.Kernel;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import software.amazon.awssdk.services.cloudformation.model.ListImportsRequest;
+import software.amazon.awssdk.services.cloudformation.model.ListImportsResponse;
 
 /** The region's exports, and who imports them. */
 record Exports(Collection<Stack> stacks) {
@@ -17,16 +20,34 @@ record Exports(Collection<Stack> stacks) {
                 .value();
     }
 
+    List<String> importersOf(String name) {
+        return stacks.stream()
+                .filter(other -> other.imports.contains(name))
+                .map(other -> other.name)
+                .toList();
+    }
+
+    /** ListImports answers with an error where there are none. */
+    ListImportsResponse listImports(Kernel kernel, ListImportsRequest request) {
+        List<String> importers = importersOf(request.exportName());
+        if (importers.isEmpty()) {
+            throw CloudFormationErrors.validation(
+                    "Export '" + request.exportName() + "' is not imported by any stack.");
+        }
+        var page = kernel.page(importers, request.nextToken(), null, Math.max(3, importers.size() / 2));
+        return ListImportsResponse.builder()
+                .imports(page.items())
+                .nextToken(page.nextToken())
+                .build();
+    }
+
     /** Why the stack cannot have these outputs in place of its present ones. */
     Optional<String> obstacle(Stack stack, List<Stack.Output> wanted) {
         var wantedExports = exported(wanted);
         for (var export : exported(stack.outputs).entrySet()) {
             var name = export.getKey();
             if (!export.getValue().equals(wantedExports.get(name))) {
-                var importers = stacks.stream()
-                        .filter(other -> other.imports.contains(name))
-                        .map(other -> other.name)
-                        .toList();
+                var importers = importersOf(name);
                 if (!importers.isEmpty()) {
                     return Optional.of(
                             "Export " + name + " cannot be " + (wantedExports.containsKey(name) ? "updated" : "deleted")

@@ -32,6 +32,8 @@ import software.amazon.awssdk.services.cloudformation.model.ExecuteChangeSetRequ
 import software.amazon.awssdk.services.cloudformation.model.ExecuteChangeSetResponse;
 import software.amazon.awssdk.services.cloudformation.model.GetTemplateRequest;
 import software.amazon.awssdk.services.cloudformation.model.GetTemplateResponse;
+import software.amazon.awssdk.services.cloudformation.model.ListImportsRequest;
+import software.amazon.awssdk.services.cloudformation.model.ListImportsResponse;
 import software.amazon.awssdk.services.cloudformation.model.ListStackResourcesRequest;
 import software.amazon.awssdk.services.cloudformation.model.ListStackResourcesResponse;
 import software.amazon.awssdk.services.cloudformation.model.ListStacksRequest;
@@ -156,6 +158,12 @@ final class SandboxCloudFormationClient implements CloudFormationClient {
                     .nextToken(page.nextToken())
                     .build();
         });
+    }
+
+    @Override
+    public ListImportsResponse listImports(ListImportsRequest request) {
+        return calls.read(
+                "cloudformation:ListImports", request, () -> service.exports().listImports(service.kernel, request));
     }
 
     @Override

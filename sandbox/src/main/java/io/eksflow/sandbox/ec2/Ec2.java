@@ -95,6 +95,10 @@ public final class Ec2 {
         return new Instances(this);
     }
 
+    public Volumes volumes() {
+        return new Volumes(this);
+    }
+
     public LaunchTemplates launchTemplates() {
         return new LaunchTemplates(this);
     }

@@ -18,6 +18,7 @@ public final class Ec2State {
     public final Map<String, NetworkInterface> interfaces = new TreeMap<>();
     public final Map<String, VpcEndpoint> endpoints = new TreeMap<>();
     public final Map<String, Instance> instances = new TreeMap<>();
+    public final Map<String, Volume> volumes = new TreeMap<>();
     public final Map<String, LaunchTemplate> launchTemplates = new TreeMap<>();
     public final Map<String, KeyPair> keyPairs = new TreeMap<>();
     public final Map<String, PlacementGroup> placementGroups = new TreeMap<>();
@@ -28,6 +29,9 @@ public final class Ec2State {
 
     /** Instance types that are not offered, by zone name. */
     public final Map<String, Set<String>> withdrawnTypes = new TreeMap<>();
+
+    /** Instances that a service such as EKS Auto Mode operates. */
+    public final Set<String> managedInstances = new TreeSet<>();
 
     public final Set<String> releasedAddresses = new TreeSet<>();
 
@@ -50,6 +54,7 @@ public final class Ec2State {
                 interfaces,
                 endpoints,
                 instances,
+                volumes,
                 launchTemplates,
                 keyPairs,
                 placementGroups);

@@ -198,6 +198,7 @@ public final class Ec2Views {
                 .privateDnsName(instance.privateDnsName())
                 .securityGroups(groups(ec2.interfaces().get(instance.interfaceId())))
                 .state(state -> state.name("running").code(16))
+                .operator(operator -> operator.managed(ec2.state.managedInstances.contains(instance.id())))
                 .tags(tags(instance))
                 .build();
     }

@@ -93,6 +93,7 @@ public final class Instances {
 
     public void terminate(String id) {
         ec2.interfaces().removeAttachedTo(id);
+        ec2.volumes().releaseFrom(id);
         state.instances.remove(id);
     }
 

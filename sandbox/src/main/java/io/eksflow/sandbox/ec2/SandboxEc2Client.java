@@ -42,6 +42,8 @@ import software.amazon.awssdk.services.ec2.model.DescribeSecurityGroupsRequest;
 import software.amazon.awssdk.services.ec2.model.DescribeSecurityGroupsResponse;
 import software.amazon.awssdk.services.ec2.model.DescribeSubnetsRequest;
 import software.amazon.awssdk.services.ec2.model.DescribeSubnetsResponse;
+import software.amazon.awssdk.services.ec2.model.DescribeVolumesRequest;
+import software.amazon.awssdk.services.ec2.model.DescribeVolumesResponse;
 import software.amazon.awssdk.services.ec2.model.DescribeVpcAttributeRequest;
 import software.amazon.awssdk.services.ec2.model.DescribeVpcAttributeResponse;
 import software.amazon.awssdk.services.ec2.model.DescribeVpcEndpointServicesRequest;
@@ -63,11 +65,13 @@ final class SandboxEc2Client implements Ec2Client {
     private final Calls calls;
     private final NetworkReads networks;
     private final MachineReads machines;
+    private final Volumes volumes;
     private final Ec2Writes writes;
 
     SandboxEc2Client(Ec2 ec2, Calls calls) {
         this.calls = calls;
         networks = new NetworkReads(ec2);
+        volumes = ec2.volumes();
         machines = new MachineReads(ec2);
         writes = new Ec2Writes(ec2);
     }
@@ -168,6 +172,11 @@ final class SandboxEc2Client implements Ec2Client {
     @Override
     public DescribeInstancesResponse describeInstances(DescribeInstancesRequest request) {
         return calls.read("ec2:DescribeInstances", request, () -> machines.instances(request));
+    }
+
+    @Override
+    public DescribeVolumesResponse describeVolumes(DescribeVolumesRequest request) {
+        return calls.read("ec2:DescribeVolumes", request, () -> volumes.describe(request));
     }
 
     @Override

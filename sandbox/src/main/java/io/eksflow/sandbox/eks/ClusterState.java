@@ -50,6 +50,7 @@ final class ClusterState {
     final SortedMap<String, PodIdentityAssociation> associations = new TreeMap<>();
     final SortedMap<String, FargateProfile> profiles = new TreeMap<>();
     final SortedMap<String, OidcIdentityProviderConfig> providers = new TreeMap<>();
+    final SortedSet<String> capabilities = new TreeSet<>();
     final Map<String, TrackedUpdate> updates = new LinkedHashMap<>();
     final ClusterObjects objects = ClusterObjects.ofNewCluster();
     final transient Set<String> conflictedAddons = new HashSet<>();
@@ -66,6 +67,7 @@ final class ClusterState {
         copy.associations.putAll(associations);
         copy.profiles.putAll(profiles);
         copy.providers.putAll(providers);
+        copy.capabilities.addAll(capabilities);
         copy.updates.putAll(updates);
         return copy;
     }

@@ -119,6 +119,9 @@ public record Clusters(Eks eks) {
         if (!cluster.profiles.isEmpty()) {
             throw inUse("Cluster has Fargate profiles attached");
         }
+        if (!cluster.capabilities.isEmpty()) {
+            throw inUse("Cluster has capabilities attached");
+        }
         cluster.change(model -> model.status(ClusterStatus.DELETING));
         eks.kernel.timeline().after(eks.kernel.durations().delete(TYPE), () -> {
             eks.ec2.interfaces().removeAttachedTo(cluster.model.arn());

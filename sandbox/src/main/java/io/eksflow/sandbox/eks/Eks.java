@@ -103,6 +103,11 @@ public final class Eks {
                 .toList();
     }
 
+    /** The names of the cluster's capabilities, for a test to change. */
+    public Set<String> capabilities(String cluster) {
+        return stateOf(cluster).capabilities;
+    }
+
     public ClusterObjects objects(String cluster) {
         return stateOf(cluster).objects;
     }
