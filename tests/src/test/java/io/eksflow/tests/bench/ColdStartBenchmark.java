@@ -1,6 +1,7 @@
 package io.eksflow.tests.bench;
 
 import io.eksflow.runtime.Deployment;
+import io.eksflow.runtime.Handlers;
 import io.eksflow.runtime.Json;
 import io.eksflow.runtime.LambdaEntry;
 import io.eksflow.runtime.StepFailed;
@@ -9,6 +10,7 @@ import io.eksflow.tests.World;
 import io.eksflow.tests.independent.PackagedFunction;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -17,7 +19,14 @@ import java.util.stream.Stream;
  * client. A loopback server gives it the bucket as it was in the sandbox, and denies its calls to other services.
  */
 final class ColdStartBenchmark {
-    private static final int RUNS = 2;
+    private static final int PAIRS = 5;
+
+    /** Two starts, one straight after the other, so that both meet the machine in the same state. */
+    private record Pair(String services, double seconds, double bareSeconds) {
+        double ratio() {
+            return seconds / bareSeconds;
+        }
+    }
 
     private ColdStartBenchmark() {}
 
@@ -25,45 +34,44 @@ final class ColdStartBenchmark {
         var function = new PackagedFunction(scratch);
         function.add(BareHandler.class);
         World world = World.create();
-        table.start("Handler, fastest of " + RUNS + " starts", "Clients", "Seconds", "Bare handler", "Ratio");
+        table.start("Handler, median of " + PAIRS + " pairs of starts", "Clients", "Seconds", "Bare handler", "Ratio");
         new FirstInvocations(world).record().forEach((handler, first) -> {
-            double seconds = Double.MAX_VALUE;
-            double bareSeconds = Double.MAX_VALUE;
-            String services = "";
-            for (int run = 0; run < RUNS; run++) {
-                var ours = function.start(
-                        LambdaEntry.class.getName(),
-                        Map.of(
-                                LambdaEntry.VARIABLE,
-                                handler.simpleName(),
-                                Deployment.VARIABLE,
-                                Json.text(world.deployment())),
-                        first.input(),
-                        first.bucket());
-                boolean expected = ours.kind().equals("response")
-                        || Stream.of(StepFailed.class, TryAgain.class)
-                                .anyMatch(known -> ours.body().contains(known.getName()));
-                if (!expected) {
-                    throw new IllegalStateException(handler + " answered " + ours.body());
-                }
-                services = String.join(",", ours.services());
-                var bare = function.start(
-                        BareHandler.class.getName(),
-                        Map.of(BareHandler.SERVICES, services, BareHandler.FIRST_METHOD, ours.firstMethod()),
-                        "{}",
-                        Map.of("bare", "{}"));
-                if (!bare.kind().equals("response")) {
-                    throw new IllegalStateException("the bare handler answered " + bare.body());
-                }
-                seconds = Math.min(seconds, ours.seconds());
-                bareSeconds = Math.min(bareSeconds, bare.seconds());
-            }
+            Pair median = Stream.generate(() -> measure(function, world.deployment(), handler, first))
+                    .limit(PAIRS)
+                    .sorted(Comparator.comparingDouble(Pair::ratio))
+                    .toList()
+                    .get(PAIRS / 2);
             table.row(
                     handler.simpleName(),
-                    services,
-                    Table.show(seconds),
-                    Table.show(bareSeconds),
-                    table.atMost(seconds / bareSeconds, 1.5));
+                    median.services(),
+                    Table.show(median.seconds()),
+                    Table.show(median.bareSeconds()),
+                    table.atMost(median.ratio(), 1.5));
         });
+    }
+
+    private static Pair measure(
+            PackagedFunction function, Deployment deployment, Handlers handler, FirstInvocations.First first) {
+        var ours = function.start(
+                LambdaEntry.class.getName(),
+                Map.of(LambdaEntry.VARIABLE, handler.simpleName(), Deployment.VARIABLE, Json.text(deployment)),
+                first.input(),
+                first.bucket());
+        boolean expected = ours.kind().equals("response")
+                || Stream.of(StepFailed.class, TryAgain.class)
+                        .anyMatch(known -> ours.body().contains(known.getName()));
+        if (!expected) {
+            throw new IllegalStateException(handler + " answered " + ours.body());
+        }
+        String services = String.join(",", ours.services());
+        var bare = function.start(
+                BareHandler.class.getName(),
+                Map.of(BareHandler.SERVICES, services, BareHandler.FIRST_METHOD, ours.firstMethod()),
+                "{}",
+                Map.of("bare", "{}"));
+        if (!bare.kind().equals("response")) {
+            throw new IllegalStateException("the bare handler answered " + bare.body());
+        }
+        return new Pair(services, ours.seconds(), bare.seconds());
     }
 }
