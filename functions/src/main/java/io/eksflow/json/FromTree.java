@@ -37,7 +37,10 @@ public final class FromTree {
 
     private FromTree() {}
 
-    /** Throws an {@link IllegalArgumentException} that gives the place of the first value that does not fit. */
+    /**
+     * Throws an {@link IllegalArgumentException} that gives the place of the first value that does not fit. The result
+     * may hold parts of the tree.
+     */
     public static <T> T read(JsonNode tree, Class<T> type) {
         try {
             return type.cast(present(tree, type));
@@ -71,7 +74,7 @@ public final class FromTree {
         Class<?> target = (Class<?>) type;
         if (JsonNode.class.isAssignableFrom(target)) {
             require(target.isInstance(node), "an object");
-            return node.deepCopy();
+            return node;
         }
         return target.isRecord() ? record(node, RecordType.of(target)) : scalar(node, target);
     }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -19,25 +18,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Trees to text and back. {@code JsonNode.toString} would load the mapper. */
 public final class JsonText {
-    private static final JsonFactory STREAMS = JsonFactory.builder()
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .build();
+    private static final JsonFactory STREAMS = new JsonFactory();
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     private JsonText() {}
 
     /** Refuses a repeated key. */
     public static JsonNode parse(byte[] json) throws IOException {
-        try (JsonParser parser = STREAMS.createParser(json)) {
-            return valueAt(parser.nextToken(), parser);
-        }
+        return parse(json, false);
     }
 
     /** The last of a repeated key's values counts. */
     public static JsonNode parseWithRepeats(byte[] json) throws IOException {
-        try (JsonParser parser = STREAMS.createParser(json).disable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)) {
-            return valueAt(parser.nextToken(), parser);
-        }
+        return parse(json, true);
     }
 
     /** UTF-8, in which a character outside the basic plane is written as two escapes. */
@@ -70,8 +63,14 @@ public final class JsonText {
         return text.toString();
     }
 
+    private static JsonNode parse(byte[] json, boolean repeats) throws IOException {
+        try (JsonParser parser = STREAMS.createParser(json)) {
+            return valueAt(parser.nextToken(), parser, repeats);
+        }
+    }
+
     /** The parser limits the depth of this recursion. */
-    private static JsonNode valueAt(@Nullable JsonToken token, JsonParser parser) throws IOException {
+    private static JsonNode valueAt(@Nullable JsonToken token, JsonParser parser, boolean repeats) throws IOException {
         if (token == null) {
             throw new JsonParseException(parser, "there is no value");
         }
@@ -79,14 +78,16 @@ public final class JsonText {
             case START_OBJECT -> {
                 ObjectNode object = NODES.objectNode();
                 for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-                    object.set(name, valueAt(parser.nextToken(), parser));
+                    if (object.replace(name, valueAt(parser.nextToken(), parser, repeats)) != null && !repeats) {
+                        throw new JsonParseException(parser, "Duplicate field '" + name + "'");
+                    }
                 }
                 yield object;
             }
             case START_ARRAY -> {
                 ArrayNode array = NODES.arrayNode();
                 for (JsonToken next = parser.nextToken(); next != JsonToken.END_ARRAY; next = parser.nextToken()) {
-                    array.add(valueAt(next, parser));
+                    array.add(valueAt(next, parser, repeats));
                 }
                 yield array;
             }

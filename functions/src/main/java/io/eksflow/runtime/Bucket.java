@@ -1,6 +1,7 @@
 package io.eksflow.runtime;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.eksflow.json.FromTree;
 import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -57,7 +58,7 @@ public final class Bucket {
                     .formatted(uriOf(key), version, FORMAT_VERSION));
         }
         record.remove(VERSION_FIELD);
-        return Json.read(record, type);
+        return FromTree.read(record, type);
     }
 
     public void put(String key, Record value) {

@@ -16,7 +16,7 @@ public final class Json {
     /** Throws an {@link IllegalArgumentException} for what is not JSON, or not of this type. */
     public static <T> T read(byte[] json, Class<T> type) {
         try {
-            return read(JsonText.parse(json), type);
+            return FromTree.read(JsonText.parse(json), type);
         } catch (IOException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }
@@ -27,7 +27,7 @@ public final class Json {
     }
 
     public static <T> T read(JsonNode tree, Class<T> type) {
-        return FromTree.read(tree, type);
+        return FromTree.read(tree.deepCopy(), type);
     }
 
     public static byte[] bytes(Object value) {

@@ -7,7 +7,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Clock;
 import java.util.Objects;
-import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.EnvironmentVariableCredentialsProvider;
 
 /** Where Lambda enters every function. The function's environment says which handler it is. */
 public final class LambdaEntry implements RequestStreamHandler {
@@ -18,8 +18,8 @@ public final class LambdaEntry implements RequestStreamHandler {
 
     public LambdaEntry() {
         Deployment deployment = Json.read(variable(Deployment.VARIABLE), Deployment.class);
-        Aws aws = new SdkClients(
-                deployment.region(), DefaultCredentialsProvider.builder().build(), null);
+        // Without SnapStart, Lambda always puts the credentials there, and the default chain is slow to load.
+        Aws aws = new SdkClients(deployment.region(), EnvironmentVariableCredentialsProvider.create(), null);
         handler = Handlers.named(variable(VARIABLE))
                 .create(new Platform(aws, Clock.systemUTC(), deployment, new Log(System.out::println)));
     }
