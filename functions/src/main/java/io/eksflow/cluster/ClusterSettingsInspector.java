@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import software.amazon.awssdk.services.eks.model.Cluster;
 import software.amazon.awssdk.services.eks.model.OidcIdentityProviderConfig;
+import software.amazon.awssdk.services.eks.model.VersionStatus;
 
 /** Plans the EKS updates that bring a cluster's settings in line with the file. */
 final class ClusterSettingsInspector {
@@ -48,6 +49,9 @@ final class ClusterSettingsInspector {
             // In the template it would stop a failed creation from rolling back, and eksctl from parsing the stack.
             updates.settings().add(Setting.DELETION_PROTECTION);
         }
+        if (survey.cluster() == null && Setting.UPGRADE_POLICY.endsExtendedSupport(config) && isInExtendedSupport()) {
+            findings.refuse("upgradePolicy.supportType", whyNotStandard());
+        }
         inspectProviders(findings);
         if (!updates.isEmpty()) {
             findings.plan(
@@ -63,18 +67,35 @@ final class ClusterSettingsInspector {
     private void inspectSettings(Cluster live, Findings findings) {
         String written = config.metadata().version();
         String version = survey.guest() && written != null && !written.equals("latest") ? written : survey.version();
-        for (Setting setting : Setting.values()) {
+        for (Setting setting : Setting.inOrderFor(config)) {
             List<Change.Field> fields = setting.differences(live, config, version);
             if (fields.isEmpty()) {
                 continue;
             }
             if (survey.guest() || setting.isImpossible(fields.get(0))) {
                 fields.forEach(field -> cannotChange(field, "EKS has no way to make that change", findings));
+            } else if (setting.endsExtendedSupport(config) && isInExtendedSupport()) {
+                cannotChange(fields.get(0), whyNotStandard(), findings);
             } else {
                 updates.settings().add(setting);
                 changes.add(Change.update("cluster", config.name(), fields));
             }
         }
+    }
+
+    private boolean isInExtendedSupport() {
+        return platform
+                .aws()
+                .eks()
+                .describeClusterVersionsPaginator(request -> request.clusterVersions(survey.version()))
+                .clusterVersions()
+                .stream()
+                .anyMatch(version -> version.versionStatus() == VersionStatus.EXTENDED_SUPPORT);
+    }
+
+    private String whyNotStandard() {
+        return "Kubernetes %s is in extended support, where EKS refuses STANDARD; write EXTENDED until metadata.version is in standard support"
+                .formatted(survey.version());
     }
 
     private void inspectFixedSettings(Cluster live, Findings findings) {

@@ -3,6 +3,7 @@ package io.eksflow.cluster;
 import io.eksflow.config.ClusterConfig;
 import io.eksflow.plan.Change;
 import io.eksflow.survey.LiveCluster;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -32,6 +33,18 @@ enum Setting {
     SCALING_TIER,
     ENCRYPTION,
     VERSION;
+
+    /** EKS refuses the STANDARD policy while the version is in extended support, so that one follows the upgrade. */
+    static List<Setting> inOrderFor(ClusterConfig config) {
+        return Stream.of(values())
+                .sorted(Comparator.comparing((Setting setting) -> setting.endsExtendedSupport(config)))
+                .toList();
+    }
+
+    boolean endsExtendedSupport(ClusterConfig config) {
+        return this == UPGRADE_POLICY
+                && "STANDARD".equals(config.upgradePolicy().supportType());
+    }
 
     /** How the cluster differs from the file in this setting. An optional one that the file leaves out is left alone. */
     List<Change.Field> differences(Cluster live, ClusterConfig config, String version) {

@@ -56,6 +56,21 @@ class ClusterChangeTest {
     }
 
     @Test
+    void theStandardPolicyFollowsAnUpgradeOutOfExtendedSupportAndIsRefusedWithinIt() {
+        String standard = "upgradePolicy: {supportType: STANDARD}";
+        demo.assertRefused(world.apply(file("1.33", standard)), "upgradePolicy.supportType", "1.33 is in extended");
+        world.succeeds(world.apply(file("1.32", "")));
+        demo.assertRefused(world.apply(file("1.33", standard)), "upgradePolicy.supportType", "1.33 is in extended");
+        world.succeeds(world.apply(file("1.33", "")));
+
+        world.succeeds(world.apply(file("1.34", standard)));
+
+        assertThat(cluster().upgradePolicy().supportTypeAsString()).isEqualTo("STANDARD");
+        world.succeeds(world.apply(file("1.35", "upgradePolicy: {supportType: EXTENDED}")));
+        assertThat(world.writes().get(0).action()).isEqualTo("eks:UpdateClusterConfig");
+    }
+
+    @Test
     void logTypesLeftOutOfTheFileAreTurnedOff() {
         demo.create("cloudWatch: {clusterLogging: {enableTypes: [api, audit]}}");
 
