@@ -9,12 +9,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.services.sts.model.Credentials;
 
 /**
  * A cluster's Kubernetes API, for one invocation. A refusal of our identity, a lost race, throttling, a server fault
- * and a broken connection all throw {@link TryAgain}.
+ * and a broken connection all throw {@link TryAgain}, except as the answer to an eviction.
  */
 public final class Kubernetes {
     /** The shortest session that STS gives, and as long as a token lasts. */
@@ -71,16 +72,22 @@ public final class Kubernetes {
         return rest.list(RestClient.path("pods"), Map.of("fieldSelector", "spec.nodeName=" + node.name()), Pod::from);
     }
 
-    /** False if a disruption budget does not allow it now. */
-    public boolean evict(Pod pod) {
+    /**
+     * Asks a pod to leave, and answers with the reason if it may not. No refusal throws, because any may last: a pod
+     * under two disruption budgets always gets a 500, and an admission webhook chooses its own status.
+     */
+    public Optional<String> evict(Pod pod) {
         ObjectNode eviction = Json.object().put("apiVersion", "policy/v1").put("kind", "Eviction");
         eviction.putObject("metadata").put("namespace", pod.namespace()).put("name", pod.name());
         RestClient.Reply reply =
                 rest.post(RestClient.path("namespaces", pod.namespace(), "pods", pod.name(), "eviction"), eviction);
         return switch (reply.status()) {
-            case RestClient.TOO_MANY_REQUESTS -> false;
-            case RestClient.NOT_FOUND -> true;
-            default -> reply.requireSuccess().succeeded();
+            case RestClient.TOO_MANY_REQUESTS -> Optional.of("held by a disruption budget");
+            case RestClient.NOT_FOUND -> Optional.empty();
+            default ->
+                reply.succeeded()
+                        ? Optional.empty()
+                        : Optional.of("Kubernetes answered %d: %s".formatted(reply.status(), reply.message()));
         };
     }
 }

@@ -59,7 +59,7 @@ final class RestClient {
             return Json.read(requireSuccess().body(), ObjectNode.class);
         }
 
-        private String message() {
+        String message() {
             String message;
             try {
                 message = Json.read(body, JsonNode.class).path("message").asText(body);

@@ -55,6 +55,10 @@ public record NodegroupChoices(
                 .map(note -> Json.read(note, NodegroupChoices.class));
     }
 
+    public NodegroupChoices withLaunchTemplate(UsersTemplate chosen) {
+        return new NodegroupChoices(types, image, placement, chosen, existingRoleArn, ownGroups, vpcCidr, cniPolicy);
+    }
+
     public List<String> instanceTypes() {
         return types.names();
     }

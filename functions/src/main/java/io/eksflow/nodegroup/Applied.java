@@ -1,6 +1,7 @@
 package io.eksflow.nodegroup;
 
 import io.eksflow.config.NodeGroup;
+import io.eksflow.machine.NodegroupChoices.UsersTemplate;
 import io.eksflow.runtime.Bucket;
 import io.eksflow.runtime.Keys;
 import java.util.List;
@@ -12,16 +13,46 @@ import org.jspecify.annotations.Nullable;
  * @param desiredCapacity as the file gave it, since only a change to that may override the live size
  * @param suspended the Auto Scaling processes that we suspended, which alone we resume
  * @param nodesSeenReady false until a new self-managed group's nodes have joined, so that a rerun checks again
+ * @param replacing true from a self-managed node's termination until the whole group has been seen Ready
+ * @param roll a managed group's roll that has not been seen to succeed
+ * @param launchTemplate the version of the user's launch template, if it was chosen after the group's creation. The
+ *     stack cannot keep it, since CloudFormation takes no update of Metadata alone.
  */
-public record Applied(@Nullable Integer desiredCapacity, List<String> suspended, boolean nodesSeenReady) {
+public record Applied(
+        @Nullable Integer desiredCapacity,
+        List<String> suspended,
+        boolean nodesSeenReady,
+        boolean replacing,
+        @Nullable OpenRoll roll,
+        @Nullable UsersTemplate launchTemplate) {
+    static Applied initial(NodeGroup group, boolean nodesSeenReady) {
+        return new Applied(group.desiredCapacity(), List.of(), nodesSeenReady, false, null, null);
+    }
+
     public static String keyOf(String cluster, String nodegroup) {
         return Keys.applied(cluster, "nodegroups", nodegroup);
     }
 
     /** With no record, the file's size counts as unchanged, which leaves the autoscaler alone. */
     static Applied read(Bucket bucket, String cluster, NodeGroup group) {
-        return bucket.get(keyOf(cluster, group.name()), Applied.class)
-                .orElse(new Applied(group.desiredCapacity(), List.of(), true));
+        return bucket.get(keyOf(cluster, group.name()), Applied.class).orElse(initial(group, true));
+    }
+
+    Applied withSettingsOf(NodeGroup group) {
+        return new Applied(
+                group.desiredCapacity(), group.asgSuspendProcesses(), nodesSeenReady, replacing, roll, launchTemplate);
+    }
+
+    Applied withNodesReady() {
+        return new Applied(desiredCapacity, suspended, true, false, roll, launchTemplate);
+    }
+
+    Applied withNodesBeingReplaced() {
+        return new Applied(desiredCapacity, suspended, false, true, roll, launchTemplate);
+    }
+
+    Applied withRoll(@Nullable OpenRoll open, @Nullable UsersTemplate chosen) {
+        return new Applied(desiredCapacity, suspended, nodesSeenReady, replacing, open, chosen);
     }
 
     void write(Bucket bucket, String cluster, NodeGroup group) {

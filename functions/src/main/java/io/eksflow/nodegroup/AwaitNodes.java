@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
 
-/** Waits for a new self-managed group's nodes, since its stack is complete long before they have joined. */
+/** Waits for a self-managed group's new nodes, since its stack is complete long before they have joined. */
 public final class AwaitNodes implements Step<AwaitNodes.Expected> {
     record Expected(GroupRef group, boolean kubernetesReachable) {}
 
@@ -35,8 +35,10 @@ public final class AwaitNodes implements Step<AwaitNodes.Expected> {
         var groups = new LiveGroups(platform);
         AutoScalingGroup live = groups.requireSelfManaged(work.group().stackName());
         List<String> instances = LiveGroups.inService(live);
-        // An autoscaler may already be adding nodes, or taking them away.
-        int expected = Math.min(live.desiredCapacity(), group.initialSize());
+        Applied applied = Applied.read(platform.bucket(), context.cluster(), group);
+        // An autoscaler may already be adding nodes to a new group, or taking them away.
+        int expected =
+                applied.replacing() ? live.desiredCapacity() : Math.min(live.desiredCapacity(), group.initialSize());
         if (instances.size() < expected) {
             return Progress.waiting("%d of %d instances are in service%s"
                     .formatted(instances.size(), expected, groups.latestActivity(live)));
@@ -51,9 +53,7 @@ public final class AwaitNodes implements Step<AwaitNodes.Expected> {
                                 .formatted(ready, expected));
             }
         }
-        Applied applied = Applied.read(platform.bucket(), context.cluster(), group);
-        new Applied(applied.desiredCapacity(), applied.suspended(), true)
-                .write(platform.bucket(), context.cluster(), group);
+        applied.withNodesReady().write(platform.bucket(), context.cluster(), group);
         return Progress.done();
     }
 }

@@ -40,8 +40,7 @@ public final class ConfigureNodegroup implements Step<GroupRef> {
                 ? configureManaged(group, applied, context)
                 : configureSelfManaged(work, group, applied);
         if (progress instanceof Progress.Done) {
-            new Applied(group.desiredCapacity(), group.asgSuspendProcesses(), applied.nodesSeenReady())
-                    .write(platform.bucket(), context.cluster(), group);
+            applied.withSettingsOf(group).write(platform.bucket(), context.cluster(), group);
         }
         return progress;
     }

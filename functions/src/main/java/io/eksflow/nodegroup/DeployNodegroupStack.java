@@ -16,7 +16,6 @@ import io.eksflow.stack.Stacks;
 import io.eksflow.survey.Clusters;
 import io.eksflow.template.NodegroupTemplate;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -107,8 +106,7 @@ public final class DeployNodegroupStack implements Step<DeployNodegroupStack.Nod
                 clusterStack(work),
                 platform.deployment());
         if (work.stage() == Stage.CREATION) {
-            new Applied(group.desiredCapacity(), List.of(), group.managed())
-                    .write(platform.bucket(), context.cluster(), group);
+            Applied.initial(group, group.managed()).write(platform.bucket(), context.cluster(), group);
             return rendered;
         }
         Stack stack = existing.orElseThrow(() -> new StepFailed(

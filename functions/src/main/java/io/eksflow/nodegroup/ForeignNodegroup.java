@@ -72,6 +72,6 @@ record ForeignNodegroup(
     }
 
     private Applied unchanged() {
-        return new Applied(group.desiredCapacity(), List.of(), true);
+        return Applied.initial(group, true);
     }
 }

@@ -5,6 +5,7 @@ import io.eksflow.runtime.Platform;
 import io.eksflow.runtime.TryAgain;
 import io.eksflow.stack.Stacks;
 import io.eksflow.template.NodegroupTemplate;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -18,6 +19,9 @@ import software.amazon.awssdk.services.eks.model.Nodegroup;
 
 /** Reads what stands behind a nodegroup: EKS's own record if it is managed, and otherwise its Auto Scaling group. */
 final class LiveGroups {
+    /** How long reads are given to show the launch template version that a stack update has made. */
+    static final Duration READ_LAG = Duration.ofMinutes(2);
+
     private final Platform platform;
 
     LiveGroups(Platform platform) {
@@ -81,14 +85,20 @@ final class LiveGroups {
         return running(group).map(Instance::instanceId).sorted().toList();
     }
 
-    /** Instances in service that were launched from an earlier version of the launch template. */
-    static List<String> outdated(AutoScalingGroup group) {
-        var current = group.mixedInstancesPolicy() == null
+    /** The version of the launch template that new instances get. */
+    static String templateVersionOf(AutoScalingGroup group) {
+        var template = group.mixedInstancesPolicy() == null
                 ? group.launchTemplate()
                 : group.mixedInstancesPolicy().launchTemplate().launchTemplateSpecification();
+        return template.version();
+    }
+
+    /** Instances in service that were launched from an earlier version of the launch template. */
+    static List<String> outdated(AutoScalingGroup group) {
+        String current = templateVersionOf(group);
         return running(group)
                 .filter(instance -> instance.launchTemplate() != null
-                        && !current.version().equals(instance.launchTemplate().version()))
+                        && !current.equals(instance.launchTemplate().version()))
                 .map(Instance::instanceId)
                 .sorted()
                 .toList();

@@ -16,6 +16,7 @@ import software.amazon.awssdk.services.eks.model.NodeRepairConfig;
 import software.amazon.awssdk.services.eks.model.NodeRepairConfigOverrides;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
 import software.amazon.awssdk.services.eks.model.Taint;
+import software.amazon.awssdk.services.eks.model.TaintEffect;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupConfigRequest;
 
 /** How a managed group's sizes, labels, taints and repair settings differ from the file, and the call that mends it. */
@@ -53,6 +54,14 @@ final class ManagedSettings {
                 .toList();
     }
 
+    /** The NoExecute taints that running nodes will gain. A new value counts, since a toleration may name the old one. */
+    List<String> evictingTaints() {
+        return changedTaints().stream()
+                .filter(taint -> taint.effect() == TaintEffect.NO_EXECUTE && liveSizes.desired() > 0)
+                .map(taint -> taint.key() + (taint.value() == null ? "" : "=" + taint.value()) + ":NoExecute")
+                .toList();
+    }
+
     /** Holds only what differs. */
     UpdateNodegroupConfigRequest request(String token) {
         var request = UpdateNodegroupConfigRequest.builder()
@@ -75,19 +84,22 @@ final class ManagedSettings {
                     .removeLabels(nullIfEmpty(removed)));
         }
         if (!taintDifferences().isEmpty()) {
-            List<Taint> changed = taints.stream()
-                    .filter(taint ->
-                            !valueOf(taint).equals(byIdentity(live.taints()).get(identityOf(taint))))
-                    .toList();
             List<Taint> removed = live.taints().stream()
                     .filter(taint -> !byIdentity(taints).containsKey(identityOf(taint)))
                     .toList();
-            request.taints(
-                    payload -> payload.addOrUpdateTaints(nullIfEmpty(changed)).removeTaints(nullIfEmpty(removed)));
+            request.taints(payload ->
+                    payload.addOrUpdateTaints(nullIfEmpty(changedTaints())).removeTaints(nullIfEmpty(removed)));
         }
         return repairDifferences().isEmpty()
                 ? request.build()
                 : request.nodeRepairConfig(repair).build();
+    }
+
+    private List<Taint> changedTaints() {
+        return taints.stream()
+                .filter(taint ->
+                        !valueOf(taint).equals(byIdentity(live.taints()).get(identityOf(taint))))
+                .toList();
     }
 
     private List<Change.Field> labelDifferences() {

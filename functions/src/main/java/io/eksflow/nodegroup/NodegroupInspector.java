@@ -73,8 +73,7 @@ public final class NodegroupInspector implements Inspector {
             return;
         }
         ObjectNode template = finishedTemplate(stack).orElse(null);
-        NodegroupChoices earlier =
-                template == null ? null : NodegroupChoices.recordedIn(template).orElse(null);
+        NodegroupChoices earlier = template == null ? null : earlierChoices(template, group);
         // Nodes that have the CNI policy keep it: taking it away could cut them off before aws-node has its own role.
         boolean cniPolicy = (earlier != null && earlier.cniPolicy()) || !cniHasOwnRole();
         if (stack != null && template != null && stack.isManagedNodegroup() != group.managed()) {
@@ -89,9 +88,21 @@ public final class NodegroupInspector implements Inspector {
             if (stack == null || template == null) {
                 planner.planCreation(stack);
             } else {
-                planner.planChanges(stack, template);
+                planner.planChanges(
+                        stack,
+                        template,
+                        earlier != null && !Objects.equals(earlier.launchTemplate(), choices.launchTemplate()));
             }
         });
+    }
+
+    private @Nullable NodegroupChoices earlierChoices(ObjectNode template, NodeGroup group) {
+        NodegroupChoices recorded = NodegroupChoices.recordedIn(template).orElse(null);
+        if (recorded == null || recorded.launchTemplate() == null) {
+            return recorded;
+        }
+        var later = Applied.read(platform.bucket(), survey.clusterName(), group).launchTemplate();
+        return later == null ? recorded : recorded.withLaunchTemplate(later);
     }
 
     private void inspectUnlisted(String name, Stack stack, Findings findings) {

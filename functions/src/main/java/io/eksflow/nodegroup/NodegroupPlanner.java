@@ -27,7 +27,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
-import software.amazon.awssdk.services.eks.model.AMITypes;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
 
 /** Plans the steps for one nodegroup of ours. */
@@ -93,7 +92,8 @@ record NodegroupPlanner(
         }
     }
 
-    void planChanges(Stack stack, ObjectNode template) {
+    /** @param newChoice whether the version of the user's launch template was chosen in this run */
+    void planChanges(Stack stack, ObjectNode template, boolean newChoice) {
         LiveCluster cluster = survey.cluster();
         if (cluster == null) {
             findings.refuse(
@@ -139,7 +139,7 @@ record NodegroupPlanner(
         if (group.managed()) {
             groups.managed(survey.clusterName(), group.name())
                     .ifPresentOrElse(
-                            live -> planManaged(live, cluster, stack, applied, update.changesLaunchTemplate()),
+                            live -> planManaged(live, stack, applied, update.changesLaunchTemplate(), newChoice),
                             vanished);
         } else {
             groups.selfManaged(stack.name())
@@ -151,48 +151,16 @@ record NodegroupPlanner(
     }
 
     private void planManaged(
-            Nodegroup live, LiveCluster cluster, Stack stack, Applied applied, boolean newTemplateVersion) {
+            Nodegroup live, Stack stack, Applied applied, boolean newTemplateVersion, boolean newChoice) {
         var ref = new GroupRef(group.name(), stack.name());
-        planSettings(ref, new ManagedSettings(live, survey.config(), group, applied).differences(), applied, false);
-        if (survey.upgrading()
-                && live.amiType() != AMITypes.CUSTOM
-                && !live.version().equals(cluster.version())) {
-            findings.refuse(
-                    "metadata.version",
-                    "nodegroup %s still runs %s; apply version \"%s\" to finish the last upgrade first"
-                            .formatted(group.name(), live.version(), cluster.version()));
-        }
-        // Nodes follow the control plane only when the file asks for its version.
-        String version = survey.version().equals(survey.config().metadata().version()) ? survey.version() : null;
-        // Bottlerocket numbers its releases apart from Kubernetes.
-        if (version != null
-                && !version.equals(live.version())
-                && group.releaseVersion() != null
-                && !group.amiFamily().bottlerocket()
-                && !group.releaseVersion().startsWith(version)) {
-            findings.refuse(
-                    group.path() + ".releaseVersion",
-                    "%s is not a release of Kubernetes %s; give one that is, or remove this field"
-                            .formatted(group.releaseVersion(), version));
-        }
-        var roll = new RollNodegroup.Roll(
-                ref,
-                version,
-                group.releaseVersion(),
-                choices.launchTemplate() == null
-                        ? null
-                        : choices.launchTemplate().version(),
-                newTemplateVersion ? stack.outputs().get(NodegroupTemplate.LAUNCH_TEMPLATE_VERSION) : null);
-        List<Change.Field> fields = roll.differences(live, stack);
-        if (newTemplateVersion || !fields.isEmpty()) {
-            boolean newestImage = live.amiType() != AMITypes.CUSTOM && group.releaseVersion() == null;
-            Change change = updateOf(fields)
-                    .with(
-                            newestImage
-                                    ? List.of(new Change.Field("releaseVersion", live.releaseVersion(), "the newest"))
-                                    : List.of());
-            plan(Handlers.ROLL_NODEGROUP, "roll", roll, change.restartingNodes());
-        }
+        var settings = new ManagedSettings(live, survey.config(), group, applied);
+        planSettings(ref, settings.differences(), applied, false);
+        settings.evictingTaints()
+                .forEach(taint -> findings.warn(
+                        "taint %s on nodegroup %s evicts every pod that does not tolerate it, from all its nodes at once and regardless of disruption budgets"
+                                .formatted(taint, group.name())));
+        new RollPlanner(platform, survey, group, live, findings)
+                .plan(stack, choices.launchTemplate(), applied, newTemplateVersion, newChoice);
         if (live.health() != null) {
             live.health()
                     .issues()
@@ -217,7 +185,8 @@ record NodegroupPlanner(
         // Nodes that we could not have drained are not held against a later run.
         boolean leftOver =
                 survey.kubernetesReachable() && !LiveGroups.outdated(live).isEmpty();
-        if ((newTemplateVersion && !live.instances().isEmpty()) || leftOver) {
+        boolean replaces = (newTemplateVersion && !live.instances().isEmpty()) || leftOver;
+        if (replaces) {
             if (!survey.kubernetesReachable()) {
                 findings.refuse(
                         group.path(),
@@ -231,11 +200,11 @@ record NodegroupPlanner(
             plan(
                     Handlers.REPLACE_NODES,
                     "replace nodes",
-                    ref,
+                    new ReplaceNodes.Replacement(ref, newTemplateVersion ? LiveGroups.templateVersionOf(live) : null),
                     updateOf(List.of(new Change.Field("nodes", "outdated", "drained and replaced")))
                             .restartingNodes());
         }
-        if (!applied.nodesSeenReady()) {
+        if (replaces || !applied.nodesSeenReady()) {
             planReadiness(ref);
         }
     }

@@ -66,8 +66,9 @@ final class Nodes {
                 if (pod.boundToNode() || pod.finished() || (pod.terminating() && !node.ready())) {
                     continue;
                 }
-                boolean blocked = !pod.terminating() && !kubernetes.evict(pod);
-                remaining.add(pod.qualifiedName() + (blocked ? " (held by a disruption budget)" : ""));
+                Optional<String> refusal = pod.terminating() ? Optional.empty() : kubernetes.evict(pod);
+                remaining.add(pod.qualifiedName()
+                        + refusal.map(reason -> " (" + reason + ")").orElse(""));
             }
         });
         return remaining;

@@ -1,5 +1,6 @@
 package io.eksflow.nodegroup;
 
+import io.eksflow.config.NodeGroup;
 import io.eksflow.run.Progress;
 import io.eksflow.run.Step;
 import io.eksflow.run.StepContext;
@@ -10,6 +11,7 @@ import io.eksflow.runtime.TryAgain;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.autoscaling.model.AutoScalingException;
 import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
 
@@ -17,11 +19,14 @@ import software.amazon.awssdk.services.autoscaling.model.AutoScalingGroup;
  * Replaces a self-managed group's outdated nodes one at a time: drain, terminate, then wait until the group is whole
  * and its new nodes are Ready. A later run goes on from wherever this one stopped.
  */
-public final class ReplaceNodes implements Step<GroupRef> {
+public final class ReplaceNodes implements Step<ReplaceNodes.Replacement> {
     private static final Duration DRAIN_DEADLINE = Duration.ofMinutes(15);
     private static final Duration NEW_NODE_DEADLINE = Duration.ofMinutes(25);
     /** With the deadline below, this keeps the execution inside its history limit. */
     private static final Duration LEAST_PAUSE = Duration.ofSeconds(15);
+
+    /** @param superseded the launch template version that this run's stack update follows with a new one, if it does */
+    record Replacement(GroupRef group, @Nullable String superseded) {}
 
     /** @param since when the instance's present phase began, as time elapsed in the step */
     private record Turn(String instance, boolean terminated, Duration since) {}
@@ -33,8 +38,8 @@ public final class ReplaceNodes implements Step<GroupRef> {
     }
 
     @Override
-    public Class<GroupRef> workType() {
-        return GroupRef.class;
+    public Class<Replacement> workType() {
+        return Replacement.class;
     }
 
     @Override
@@ -43,14 +48,18 @@ public final class ReplaceNodes implements Step<GroupRef> {
     }
 
     @Override
-    public Progress advance(GroupRef work, StepContext context) {
+    public Progress advance(Replacement work, StepContext context) {
         var groups = new LiveGroups(platform);
-        AutoScalingGroup live = groups.requireSelfManaged(work.stackName());
-        var nodes = new Nodes(platform, context.cluster(), work.name(), live);
+        AutoScalingGroup live = groups.requireSelfManaged(work.group().stackName());
+        if (LiveGroups.templateVersionOf(live).equals(work.superseded())
+                && context.elapsed().compareTo(LiveGroups.READ_LAG) < 0) {
+            return Progress.waiting("Auto Scaling does not show the new launch template version yet");
+        }
+        var nodes = new Nodes(platform, context.cluster(), work.group().name(), live);
         List<String> outdated = LiveGroups.outdated(live);
         Turn turn = context.memo(Turn.class).orElse(new Turn("", true, Duration.ZERO));
         if (!turn.terminated() && outdated.contains(turn.instance())) {
-            return drain(turn, nodes, context);
+            return drain(work.group(), turn, nodes, context);
         }
 
         List<String> inService = LiveGroups.inService(live).stream()
@@ -66,18 +75,24 @@ public final class ReplaceNodes implements Step<GroupRef> {
             }
             return Progress.waiting(status).atLeast(LEAST_PAUSE);
         }
-        // A cordoned node is one that an earlier round or run had begun with.
+        // Broken nodes go first, since the healthy ones may be all that serves. A cordoned node is one that an earlier
+        // round or run had begun with.
         return outdated.stream()
                 .filter(inService::contains)
-                .min(Comparator.comparing((String instance) -> !nodes.isCordoned(instance)))
-                .map(instance -> drain(new Turn(instance, false, context.elapsed()), nodes, context))
+                .min(Comparator.comparing(nodes::isReady).thenComparing(instance -> !nodes.isCordoned(instance)))
+                .map(instance -> drain(work.group(), new Turn(instance, false, context.elapsed()), nodes, context))
                 .orElse(Progress.done());
     }
 
-    private Progress drain(Turn turn, Nodes nodes, StepContext context) {
+    private Progress drain(GroupRef ref, Turn turn, Nodes nodes, StepContext context) {
         nodes.setCordoned(turn.instance(), true);
         List<String> pods = nodes.evictPods(turn.instance());
         if (pods.isEmpty()) {
+            // After the last termination no node is outdated, and only this record tells a later run to check.
+            NodeGroup group = ref.in(context);
+            Applied.read(platform.bucket(), context.cluster(), group)
+                    .withNodesBeingReplaced()
+                    .write(platform.bucket(), context.cluster(), group);
             terminate(turn.instance());
             return Progress.waiting(
                             "a new node is replacing " + turn.instance(),

@@ -1,11 +1,14 @@
 package io.eksflow.nodegroup;
 
 import io.eksflow.cluster.EksUpdates;
+import io.eksflow.config.NodeGroup;
+import io.eksflow.machine.NodegroupChoices.UsersTemplate;
 import io.eksflow.plan.Change;
 import io.eksflow.run.Progress;
 import io.eksflow.run.Step;
 import io.eksflow.run.StepContext;
 import io.eksflow.runtime.Platform;
+import io.eksflow.runtime.StepFailed;
 import io.eksflow.stack.Stack;
 import io.eksflow.stack.Stacks;
 import io.eksflow.template.NodegroupTemplate;
@@ -20,19 +23,23 @@ import software.amazon.awssdk.services.eks.model.Nodegroup;
 
 /** Has EKS replace a managed group's nodes, within its update config, and never by force. */
 public final class RollNodegroup implements Step<RollNodegroup.Roll> {
-    private static final Duration READ_LAG = Duration.ofMinutes(2);
-
     /**
      * @param version null to keep the group's own
-     * @param templateVersion of the user's launch template; null for ours, whose stack says which is the latest
+     * @param usersTemplate null for our own launch template, whose stack says which version is the latest
      * @param superseded the version of ours that this run's stack update follows with a new one, if it does
+     * @param onlyWaits whether the plan restarts no nodes, and the step is there to see an earlier change end
      */
     record Roll(
             GroupRef group,
             @Nullable String version,
             @Nullable String releaseVersion,
-            @Nullable String templateVersion,
-            @Nullable String superseded) {
+            @Nullable UsersTemplate usersTemplate,
+            @Nullable String superseded,
+            boolean onlyWaits) {
+        Roll onlyWaiting() {
+            return new Roll(group, version, releaseVersion, usersTemplate, superseded, true);
+        }
+
         List<Change.Field> differences(Nodegroup live, Stack stack) {
             boolean customImage = live.amiType() == AMITypes.CUSTOM;
             return Stream.of(
@@ -49,8 +56,8 @@ public final class RollNodegroup implements Step<RollNodegroup.Roll> {
         }
 
         private @Nullable String templateVersionIn(Stack stack) {
-            return templateVersion != null
-                    ? templateVersion
+            return usersTemplate != null
+                    ? usersTemplate.version()
                     : stack.outputs().get(NodegroupTemplate.LAUNCH_TEMPLATE_VERSION);
         }
 
@@ -82,7 +89,7 @@ public final class RollNodegroup implements Step<RollNodegroup.Roll> {
         Optional<EksUpdates.Started> started = context.memo(EksUpdates.Started.class);
         if (started.isPresent()) {
             return new EksUpdates(platform).hasSucceeded(started.get(), context.cluster(), name)
-                    ? Progress.done()
+                    ? finish(work, context)
                     : Progress.waiting(status);
         }
         Stack stack = new Stacks(platform).require(work.group().stackName());
@@ -92,33 +99,63 @@ public final class RollNodegroup implements Step<RollNodegroup.Roll> {
         }
         if (work.superseded() != null
                 && work.superseded().equals(work.templateVersionIn(stack))
-                && context.elapsed().compareTo(READ_LAG) < 0) {
+                && context.elapsed().compareTo(LiveGroups.READ_LAG) < 0) {
             return Progress.waiting("the stack does not show its new launch template version yet");
         }
-        if (work.differences(live, stack).isEmpty()) {
-            return Progress.done();
+        OpenRoll.State earlier = OpenRoll.stateOf(
+                Applied.read(platform.bucket(), context.cluster(), work.group().in(context))
+                        .roll(),
+                live,
+                platform);
+        if (earlier == OpenRoll.State.RUNNING) {
+            return Progress.waiting(status);
         }
-        return Progress.waiting(
-                status,
-                EksUpdates.start(() -> platform.aws()
-                        .eks()
-                        .updateNodegroupVersion(request -> {
-                            request.clusterName(context.cluster())
-                                    .nodegroupName(name)
-                                    .force(false)
-                                    .clientRequestToken(context.token("roll"));
-                            String templateVersion = work.templateVersionIn(stack);
-                            if (templateVersion != null) {
-                                request.launchTemplate(template ->
-                                        template.id(live.launchTemplate().id()).version(templateVersion));
-                            }
-                            // Left out, the version would be the cluster's. Only a pinned release is sent:
-                            // EKS has been seen to refuse a group's own once there is a later one.
-                            if (live.amiType() != AMITypes.CUSTOM) {
-                                request.version(Objects.requireNonNullElse(work.version(), live.version()))
-                                        .releaseVersion(work.releaseVersion());
-                            }
-                        })
-                        .update()));
+        if (earlier == OpenRoll.State.SETTLED && work.differences(live, stack).isEmpty()) {
+            return finish(work, context);
+        }
+        if (work.onlyWaits()) {
+            throw new StepFailed("an update that was under way has failed, or left the nodes on other versions than the"
+                    + " file's; apply again with --allow-disruption");
+        }
+        OpenRoll roll = OpenRoll.starting(live, earlier);
+        remember(roll, work, context);
+        EksUpdates.Started update = start(work, live, stack, context);
+        remember(new OpenRoll(roll.from(), update.updateId()), work, context);
+        return Progress.waiting(status, update);
+    }
+
+    private Progress finish(Roll work, StepContext context) {
+        remember(null, work, context);
+        return Progress.done();
+    }
+
+    private void remember(@Nullable OpenRoll roll, Roll work, StepContext context) {
+        NodeGroup group = work.group().in(context);
+        Applied.read(platform.bucket(), context.cluster(), group)
+                .withRoll(roll, work.usersTemplate())
+                .write(platform.bucket(), context.cluster(), group);
+    }
+
+    private EksUpdates.Started start(Roll work, Nodegroup live, Stack stack, StepContext context) {
+        return EksUpdates.start(() -> platform.aws()
+                .eks()
+                .updateNodegroupVersion(request -> {
+                    request.clusterName(context.cluster())
+                            .nodegroupName(live.nodegroupName())
+                            .force(false)
+                            .clientRequestToken(context.token("roll"));
+                    String templateVersion = work.templateVersionIn(stack);
+                    if (templateVersion != null) {
+                        request.launchTemplate(template ->
+                                template.id(live.launchTemplate().id()).version(templateVersion));
+                    }
+                    // Left out, the version would be the cluster's. Only a pinned release is sent:
+                    // EKS has been seen to refuse a group's own once there is a later one.
+                    if (live.amiType() != AMITypes.CUSTOM) {
+                        request.version(Objects.requireNonNullElse(work.version(), live.version()))
+                                .releaseVersion(work.releaseVersion());
+                    }
+                })
+                .update());
     }
 }

@@ -11,6 +11,7 @@ import io.eksflow.sandbox.kernel.AwsErrors;
 import io.eksflow.sandbox.kernel.Behaviour;
 import io.eksflow.sandbox.kernel.Calls;
 import io.eksflow.sandbox.kernel.Kernel;
+import io.eksflow.sandbox.kernel.Replica;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -38,6 +39,10 @@ public final class AutoScaling {
     /** Whether any update of a group by its stack detaches the target groups that the template does not list. */
     public static final Behaviour<Boolean> STACK_UPDATE_DROPS_ATTACHMENTS =
             Behaviour.flag("stackUpdateDropsAttachments", false);
+
+    /** How far DescribeAutoScalingGroups is behind. Only a test that sets it gets a lag. */
+    public static final Behaviour<Duration> READ_LAG =
+            new Behaviour<>("autoScalingReadLag", Duration.ZERO, List.of(Duration.ZERO));
 
     static final String TYPE = "AWS::AutoScaling::AutoScalingGroup";
     private static final Set<String> PROCESSES = Set.of(
@@ -69,6 +74,7 @@ public final class AutoScaling {
     Observer observer = new Observer() {};
     private final Iam iam;
     private final State state;
+    private final Replica<List<AutoScalingGroup>> replica;
 
     public AutoScaling(Kernel kernel, Ec2 ec2, Iam iam, Balancing balancing, State state) {
         this.kernel = kernel;
@@ -76,6 +82,7 @@ public final class AutoScaling {
         this.iam = iam;
         this.balancing = balancing;
         this.state = state;
+        replica = new Replica<>(kernel, READ_LAG, this::groups);
     }
 
     public AutoScalingClient client(Calls calls) {
@@ -96,6 +103,11 @@ public final class AutoScaling {
 
     public List<AutoScalingGroup> groups() {
         return state.groups.values().stream().map(GroupState::view).toList();
+    }
+
+    /** Empty while reads are up to date. */
+    Optional<List<AutoScalingGroup>> staleGroups() {
+        return replica.view();
     }
 
     public Optional<AutoScalingGroup> find(String name) {

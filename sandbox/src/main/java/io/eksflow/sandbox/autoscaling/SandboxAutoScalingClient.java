@@ -52,9 +52,12 @@ record SandboxAutoScalingClient(Kernel kernel, AutoScaling service, Calls calls)
                     limit <= 100 && names.size() <= limit,
                     "The number of group names that may be passed in is limited to MaxRecords, at most 100");
             // No names means every group, which is rarely what the caller of an empty list wanted.
-            Stream<AutoScalingGroup> groups = names.isEmpty()
-                    ? service.groups().stream()
-                    : names.stream().flatMap(name -> service.find(name).stream());
+            Stream<AutoScalingGroup> groups = service.staleGroups()
+                    .map(stale -> stale.stream()
+                            .filter(group -> names.isEmpty() || names.contains(group.autoScalingGroupName())))
+                    .orElseGet(() -> names.isEmpty()
+                            ? service.groups().stream()
+                            : names.stream().flatMap(name -> service.find(name).stream()));
             var matching = groups.filter(group -> request.filters().stream().allMatch(filter -> matches(group, filter)))
                     .toList();
             var page = kernel.page(matching, request.nextToken(), request.maxRecords(), 10);

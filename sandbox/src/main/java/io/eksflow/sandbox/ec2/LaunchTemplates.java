@@ -98,6 +98,11 @@ public final class LaunchTemplates {
         return versions.size();
     }
 
+    public void setDefaultVersion(String id, int version) {
+        LaunchTemplate now = byId(id);
+        state.launchTemplates.put(id, new LaunchTemplate(id, now.name(), version, now.versions(), now.tags()));
+    }
+
     public void delete(String id) {
         state.launchTemplates.remove(id);
         state.missing.add(id);

@@ -112,7 +112,10 @@ public record NodegroupUpdates(Eks eks) {
         String scaling = Nodegroups.scalingGroupOf(now);
         boolean same = version.equals(now.version())
                 && release.equals(now.releaseVersion())
-                && Objects.equals(wanted.launchTemplate(), had);
+                && Objects.equals(wanted.launchTemplate(), had)
+                // After a failed roll the group may show versions that its nodes never reached.
+                && eks.autoScaling.machinesOf(scaling).stream()
+                        .noneMatch(machine -> eks.nodes().problems().containsKey(machine.id()));
         return start(cluster, now, UpdateType.VERSION_UPDATE, same ? "other" : "nodegroupRoll", () -> {
             if (same) {
                 return Optional.empty();

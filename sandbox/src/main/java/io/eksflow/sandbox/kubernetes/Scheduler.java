@@ -12,6 +12,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The controllers of one cluster: they register nodes, place pods, and replace those that go. */
 public record Scheduler(Kernel kernel, ClusterObjects objects) {
@@ -104,6 +105,11 @@ public record Scheduler(Kernel kernel, ClusterObjects objects) {
     public void budget(String namespace, String app, int maxUnavailable) {
         objects.budgets.removeIf(
                 budget -> budget.namespace().equals(namespace) && budget.app().equals(app));
+        addBudget(namespace, app, maxUnavailable);
+    }
+
+    /** Gives the app a disruption budget beside any it has. A pod under two cannot be evicted. */
+    public void addBudget(String namespace, String app, int maxUnavailable) {
         objects.budgets.add(new ClusterObjects.Budget(namespace, app, maxUnavailable));
     }
 
@@ -112,12 +118,19 @@ public record Scheduler(Kernel kernel, ClusterObjects objects) {
     }
 
     public boolean canBeDrained(String node) {
-        return podsOn(node).stream().allMatch(pod -> isDaemon(pod) || budgetAllows(pod));
+        return podsOn(node).stream()
+                .allMatch(pod -> isDaemon(pod) || (budgetsOf(pod).count() <= 1 && budgetAllows(pod)));
     }
 
     void evict(ObjectNode pod) {
         if (isTerminating(pod)) {
             return;
+        }
+        if (budgetsOf(pod).count() > 1) {
+            throw Status.of(
+                    500,
+                    "InternalError",
+                    "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.");
         }
         if (!budgetAllows(pod)) {
             throw Status.of(
@@ -153,10 +166,14 @@ public record Scheduler(Kernel kernel, ClusterObjects objects) {
         placePendingPods();
     }
 
-    private boolean budgetAllows(ObjectNode pod) {
+    private Stream<ClusterObjects.Budget> budgetsOf(ObjectNode pod) {
         return objects.budgets.stream()
                 .filter(budget -> budget.namespace().equals(namespaceOf(pod))
-                        && budget.app().equals(appOf(pod)))
+                        && budget.app().equals(appOf(pod)));
+    }
+
+    private boolean budgetAllows(ObjectNode pod) {
+        return budgetsOf(pod)
                 .allMatch(budget -> budget.maxUnavailable()
                         > podsOf(budget.namespace(), budget.app()).stream()
                                 .filter(peer -> nodeOf(peer).isEmpty())

@@ -216,10 +216,10 @@ class KubeApiServerTest {
         kubernetes.setUnschedulable(node, true);
         assertThat(server.kubectl("", "get", "node", "one", "-o", "jsonpath={.spec.unschedulable}"))
                 .isEqualTo("true");
-        assertThat(kubernetes.evict(pod)).isFalse();
+        assertThat(kubernetes.evict(pod)).contains("held by a disruption budget");
 
         server.kubectl("", "delete", "poddisruptionbudget", "app");
-        assertThat(kubernetes.evict(pod)).isTrue();
+        assertThat(kubernetes.evict(pod)).isEmpty();
         assertThat(kubernetes.podsOn(node)).containsExactly(new Pod("default", "app", false, false, true));
     }
 

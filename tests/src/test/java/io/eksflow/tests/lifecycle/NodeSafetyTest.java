@@ -107,6 +107,38 @@ class NodeSafetyTest {
         demo.assertRefused(world.apply(file("1.35", body), allowDisruption()), "managedNodeGroups[0].releaseVersion");
     }
 
+    @Test
+    void aTaintThatEvictsRunningPodsIsWarnedOfOnce() {
+        String body = "managedNodeGroups: [{name: system}, {name: web, taints: [%s]}]";
+        assertThat(demo.create(body.formatted("{key: old, effect: NoExecute}")).warnings())
+                .isEmpty();
+        String file = file(
+                body.formatted(
+                        "{key: old, effect: NoExecute}, {key: mild, effect: NoSchedule}, {key: gpu, value: a, effect: NoExecute}"));
+
+        List<String> warnings = world.plan(file).warnings();
+
+        assertThat(warnings).singleElement().asString().contains("gpu=a:NoExecute", "web", "evicts every pod");
+        assertThat(world.succeeds(world.apply(file)).warnings()).isEqualTo(warnings);
+        assertThat(world.apply(file).warnings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", version: '1'"})
+    void aLaunchTemplatesDefaultVersionIsTakenWhenAPinIsRemovedAndThenKept(String firstPin) {
+        String body = "managedNodeGroups: [{name: web, launchTemplate: {id: lt-1234%s}}]";
+        var templates = world.account().ec2().launchTemplates();
+        demo.create(body.formatted(firstPin));
+        world.succeeds(world.apply(file(body.formatted(", version: '3'")), allowDisruption()));
+        templates.setDefaultVersion("lt-1234", 3);
+
+        demo.assertSettled(file(body.formatted("")));
+        templates.setDefaultVersion("lt-1234", 4);
+        demo.assertSettled(file(body.formatted("")));
+
+        assertThat(demo.managed("web").launchTemplate().version()).isEqualTo("3");
+    }
+
     private List<String> keyPairs() {
         return world.account().cloudFormation().get("eksctl-demo-nodegroup-web").resources.keySet().stream()
                 .filter(id -> id.startsWith("KeyPair"))

@@ -1,0 +1,89 @@
+package io.eksflow.nodegroup;
+
+import io.eksflow.config.NodeGroup;
+import io.eksflow.machine.NodegroupChoices.UsersTemplate;
+import io.eksflow.plan.Change;
+import io.eksflow.plan.Findings;
+import io.eksflow.runtime.Handlers;
+import io.eksflow.runtime.Platform;
+import io.eksflow.scaling.NodegroupLanes;
+import io.eksflow.stack.Stack;
+import io.eksflow.survey.LiveCluster;
+import io.eksflow.survey.Survey;
+import io.eksflow.template.NodegroupTemplate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.eks.model.AMITypes;
+import software.amazon.awssdk.services.eks.model.Nodegroup;
+
+/** Plans the roll of a managed group of ours, or the wait for one that is under way. */
+record RollPlanner(Platform platform, Survey survey, NodeGroup group, Nodegroup live, Findings findings) {
+    void plan(
+            Stack stack,
+            @Nullable UsersTemplate usersTemplate,
+            Applied applied,
+            boolean newTemplateVersion,
+            boolean newChoice) {
+        var roll = new RollNodegroup.Roll(
+                new GroupRef(group.name(), stack.name()),
+                checkedVersion(),
+                group.releaseVersion(),
+                usersTemplate,
+                newTemplateVersion ? stack.outputs().get(NodegroupTemplate.LAUNCH_TEMPLATE_VERSION) : null,
+                false);
+        List<Change.Field> fields = new ArrayList<>(roll.differences(live, stack));
+        if (OpenRoll.stateOf(applied.roll(), live, platform) == OpenRoll.State.IN_DOUBT) {
+            fields.add(new Change.Field("nodes", "left by an unfinished roll", "rolled again"));
+        }
+        if (newTemplateVersion || !fields.isEmpty()) {
+            if (live.amiType() != AMITypes.CUSTOM && group.releaseVersion() == null) {
+                fields.add(new Change.Field("releaseVersion", live.releaseVersion(), "the newest"));
+            }
+            add(
+                    "roll",
+                    roll,
+                    Change.update(NodegroupInspector.KIND, group.name(), fields).restartingNodes());
+        } else if (newChoice || applied.roll() != null || live.statusAsString().equals("UPDATING")) {
+            add("settle", roll.onlyWaiting());
+        }
+    }
+
+    /** Null if the group is to keep its own. */
+    private @Nullable String checkedVersion() {
+        LiveCluster cluster = Objects.requireNonNull(survey.cluster());
+        if (survey.upgrading()
+                && live.amiType() != AMITypes.CUSTOM
+                && !live.version().equals(cluster.version())) {
+            findings.refuse(
+                    "metadata.version",
+                    "nodegroup %s still runs %s; apply version \"%s\" to finish the last upgrade first"
+                            .formatted(group.name(), live.version(), cluster.version()));
+        }
+        // Nodes follow the control plane only when the file asks for its version.
+        String version = survey.version().equals(survey.config().metadata().version()) ? survey.version() : null;
+        // Bottlerocket numbers its releases apart from Kubernetes.
+        if (version != null
+                && !version.equals(live.version())
+                && group.releaseVersion() != null
+                && !group.amiFamily().bottlerocket()
+                && !group.releaseVersion().startsWith(version)) {
+            findings.refuse(
+                    group.path() + ".releaseVersion",
+                    "%s is not a release of Kubernetes %s; give one that is, or remove this field"
+                            .formatted(group.releaseVersion(), version));
+        }
+        return version;
+    }
+
+    private void add(String what, RollNodegroup.Roll roll, Change... changes) {
+        findings.plan(
+                NodegroupLanes.of(group),
+                group.name(),
+                Handlers.ROLL_NODEGROUP,
+                what + " " + group.name(),
+                roll,
+                changes);
+    }
+}

@@ -1,0 +1,143 @@
+package io.eksflow.tests.lifecycle;
+
+import static io.eksflow.tests.Option.allowDisruption;
+import static io.eksflow.tests.Option.prune;
+import static io.eksflow.tests.lifecycle.Demo.file;
+import static io.eksflow.tests.lifecycle.Demo.problems;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.eksflow.kubernetes.Kubernetes;
+import io.eksflow.report.Result;
+import io.eksflow.request.Action;
+import io.eksflow.run.Status;
+import io.eksflow.sandbox.autoscaling.AutoScaling;
+import io.eksflow.sandbox.kernel.Fault;
+import io.eksflow.sandbox.kubernetes.Kind;
+import io.eksflow.survey.Clusters;
+import io.eksflow.tests.World;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.services.autoscaling.model.TerminateInstanceInAutoScalingGroupRequest;
+import software.amazon.awssdk.services.eks.model.ErrorCode;
+import software.amazon.awssdk.services.eks.model.UpdateType;
+
+/** Restarts of nodes that fail, stall or are stopped, and the runs that follow them. */
+class UnfinishedRestartTest {
+    private static final String NEVER_JOINS = ", overrideBootstrapCommand: 'echo no cluster'";
+    private static final String OWN_IMAGE = "amiFamily: AmazonLinux2, ami: ami-0123";
+    private static final String JOINS = ", overrideBootstrapCommand: '/etc/eks/bootstrap.sh demo'";
+
+    @RegisterExtension
+    final World world = World.create();
+
+    private final Demo demo = new Demo(world);
+
+    @Test
+    void aNodeThatNeverJoinedIsReplacedBeforeAHealthyOneEvenIfThatIsCordoned() {
+        String body = "managedNodeGroups: [{name: system}]\nnodeGroups: [{name: own, " + OWN_IMAGE + "%s}]";
+        demo.create(body.formatted(JOINS));
+        assertThat(problems(world.apply(file(body.formatted(NEVER_JOINS)), allowDisruption())))
+                .contains("1 old nodes left");
+        Set<String> broken = world.account().eks().nodes().problems().keySet();
+        List<String> members = demo.instances("own");
+        var kubernetes = Kubernetes.connect(world.platform(), new Clusters(world.platform()).require("demo"));
+        kubernetes.nodes("").stream()
+                .filter(node -> members.contains(node.instanceId()))
+                .forEach(node -> kubernetes.setUnschedulable(node, true));
+
+        world.succeeds(world.apply(file(body.formatted(JOINS)), allowDisruption()));
+
+        assertThat(world.calls("autoscaling:TerminateInstanceInAutoScalingGroup"))
+                .extracting(call -> ((TerminateInstanceInAutoScalingGroupRequest) call.request()).instanceId())
+                .hasSize(2)
+                .first()
+                .isIn(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"nodeGroups, 0 of 1 nodes are Ready", "managedNodeGroups, NodeCreationFailure"})
+    void aRerunDoesNotSucceedWhileTheLastNewNodeHasNotJoined(String kind, String problem) {
+        String system = kind.equals("nodeGroups")
+                ? "managedNodeGroups: [{name: system}]\nnodeGroups: ["
+                : kind + ": [{name: system}, ";
+        String body = system + "{name: web, minSize: 0, maxSize: 1, desiredCapacity: 0, " + OWN_IMAGE + "%s}]";
+        demo.create(body.formatted(JOINS));
+        if (kind.equals("nodeGroups")) {
+            demo.autoscale("web", 1);
+        } else {
+            body = body.replace("desiredCapacity: 0", "desiredCapacity: 1");
+            demo.create(body.formatted(JOINS));
+        }
+        String bad = file(body.formatted(NEVER_JOINS));
+        assertThat(world.apply(bad, allowDisruption()).status()).isEqualTo(Status.FAILED);
+
+        assertThat(problems(world.apply(bad, allowDisruption()))).contains(problem);
+
+        world.succeeds(world.apply(file(body.formatted(JOINS)), allowDisruption()));
+        demo.assertSettled(file(body.formatted(JOINS)));
+    }
+
+    @Test
+    void nodesAreReplacedThoughAutoScalingStillShowsItsOldLaunchTemplateVersion() {
+        demo.create("nodeGroups: [{name: own}]");
+        List<String> before = demo.instances("own");
+        world.kernel().behaviours().set(AutoScaling.READ_LAG, Duration.ofSeconds(60));
+
+        world.succeeds(world.apply(file("nodeGroups: [{name: own, volumeSize: 200}]"), allowDisruption()));
+
+        assertThat(demo.instances("own")).hasSize(2).doesNotContainAnyElementsOf(before);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'{name: own, volumeSize: 200}', false", "'', false", "'{name: own, volumeSize: 200}', true"})
+    void anEvictionThatIsAlwaysRefusedEndsAtTheDrainDeadlineAndUncordons(String next, boolean forbidden) {
+        String body = "managedNodeGroups: [{name: web}]\nnodeGroups: [%s]";
+        demo.create(body.formatted("{name: own}"));
+        var scheduler = world.account().eks().scheduler("demo");
+        scheduler.deploy("shop", "cart", 4);
+        if (forbidden) {
+            world.faults().inject(Fault.ACCESS_DENIED, "kubernetes:create").always();
+        } else {
+            scheduler.budget("shop", "cart", 1);
+            scheduler.addBudget("shop", "cart", 2);
+        }
+
+        Result result = world.apply(file(body.formatted(next)), allowDisruption(), prune());
+
+        assertThat(problems(result))
+                .contains(
+                        "shop/cart",
+                        "stays in service",
+                        forbidden ? "answered 403" : "more than one PodDisruptionBudget");
+        assertThat(world.account().eks().objects("demo").all(Kind.NODE))
+                .hasSize(4)
+                .noneMatch(node -> node.at("/spec/unschedulable").asBoolean());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRunWaitsForTheRollOfAStoppedOneAndAnswersForWhatItLeaves(boolean rollFails) {
+        String body = "managedNodeGroups: [{name: web, launchTemplate: {id: lt-1234, version: '%d'}}]";
+        demo.create(body.formatted(1));
+        var stopped = world.start(world.request(Action.APPLY, file(body.formatted(2)), allowDisruption()));
+        world.runUntil(() -> demo.managed("web").statusAsString().equals("UPDATING"));
+        world.sandbox().stepFunctions().stop(stopped, null, null);
+        if (rollFails) {
+            world.account().eks().failNextUpdate(UpdateType.VERSION_UPDATE, ErrorCode.POD_EVICTION_FAILURE, "stuck");
+        }
+
+        Result result = world.apply(file(body.formatted(1)));
+
+        assertThat(demo.managed("web").statusAsString()).isEqualTo("ACTIVE");
+        assertThat(result.status()).isEqualTo(rollFails ? Status.SUCCEEDED : Status.FAILED);
+        world.succeeds(world.apply(file(body.formatted(1)), allowDisruption()));
+        assertThat(demo.managed("web").launchTemplate().version()).isEqualTo("1");
+        demo.assertSettled(file(body.formatted(1)));
+    }
+}
