@@ -200,7 +200,10 @@ record NodegroupPlanner(
             plan(
                     Handlers.REPLACE_NODES,
                     "replace nodes",
-                    new ReplaceNodes.Replacement(ref, newTemplateVersion ? LiveGroups.templateVersionOf(live) : null),
+                    new ReplaceNodes.Replacement(
+                            ref.name(),
+                            ref.stackName(),
+                            newTemplateVersion ? LiveGroups.templateVersionOf(live) : null),
                     updateOf(List.of(new Change.Field("nodes", "outdated", "drained and replaced")))
                             .restartingNodes());
         }

@@ -26,7 +26,12 @@ public final class ReplaceNodes implements Step<ReplaceNodes.Replacement> {
     private static final Duration LEAST_PAUSE = Duration.ofSeconds(15);
 
     /** @param superseded the launch template version that this run's stack update follows with a new one, if it does */
-    record Replacement(GroupRef group, @Nullable String superseded) {}
+    record Replacement(
+            String name, String stackName, @Nullable String superseded) {
+        GroupRef group() {
+            return new GroupRef(name, stackName);
+        }
+    }
 
     /** @param since when the instance's present phase began, as time elapsed in the step */
     private record Turn(String instance, boolean terminated, Duration since) {}

@@ -25,7 +25,8 @@ import software.amazon.awssdk.services.eks.model.Nodegroup;
 public final class RollNodegroup implements Step<RollNodegroup.Roll> {
     /**
      * @param version null to keep the group's own
-     * @param usersTemplate null for our own launch template, whose stack says which version is the latest
+     * @param templateVersion of the user's launch template; null for ours, whose stack says which is the latest
+     * @param usersTemplate how that version was chosen, which later runs read back
      * @param superseded the version of ours that this run's stack update follows with a new one, if it does
      * @param onlyWaits whether the plan restarts no nodes, and the step is there to see an earlier change end
      */
@@ -33,11 +34,12 @@ public final class RollNodegroup implements Step<RollNodegroup.Roll> {
             GroupRef group,
             @Nullable String version,
             @Nullable String releaseVersion,
+            @Nullable String templateVersion,
             @Nullable UsersTemplate usersTemplate,
             @Nullable String superseded,
             boolean onlyWaits) {
         Roll onlyWaiting() {
-            return new Roll(group, version, releaseVersion, usersTemplate, superseded, true);
+            return new Roll(group, version, releaseVersion, templateVersion, usersTemplate, superseded, true);
         }
 
         List<Change.Field> differences(Nodegroup live, Stack stack) {
@@ -56,8 +58,8 @@ public final class RollNodegroup implements Step<RollNodegroup.Roll> {
         }
 
         private @Nullable String templateVersionIn(Stack stack) {
-            return usersTemplate != null
-                    ? usersTemplate.version()
+            return templateVersion != null
+                    ? templateVersion
                     : stack.outputs().get(NodegroupTemplate.LAUNCH_TEMPLATE_VERSION);
         }
 

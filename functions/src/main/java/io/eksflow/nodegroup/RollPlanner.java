@@ -30,6 +30,7 @@ record RollPlanner(Platform platform, Survey survey, NodeGroup group, Nodegroup 
                 new GroupRef(group.name(), stack.name()),
                 checkedVersion(),
                 group.releaseVersion(),
+                usersTemplate == null ? null : usersTemplate.version(),
                 usersTemplate,
                 newTemplateVersion ? stack.outputs().get(NodegroupTemplate.LAUNCH_TEMPLATE_VERSION) : null,
                 false);

@@ -50,7 +50,6 @@ final class LoadBalancers {
     }
 
     Stock find() {
-        var elb = platform.aws().loadBalancing();
         List<String> classic = platform
                 .aws()
                 .classicLoadBalancing()
@@ -60,6 +59,7 @@ final class LoadBalancers {
                 .filter(balancer -> vpcId.equals(balancer.vpcId()))
                 .map(LoadBalancerDescription::loadBalancerName)
                 .toList();
+        var elb = platform.aws().loadBalancing();
         List<String> balancers = elb.describeLoadBalancersPaginator(request -> {}).loadBalancers().stream()
                 .filter(balancer -> vpcId.equals(balancer.vpcId()))
                 .map(LoadBalancer::loadBalancerArn)
