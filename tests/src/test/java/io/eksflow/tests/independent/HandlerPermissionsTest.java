@@ -2,6 +2,8 @@ package io.eksflow.tests.independent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.eksflow.runtime.Deployment;
 import io.eksflow.runtime.Handlers;
 import io.eksflow.runtime.Json;
@@ -35,9 +37,12 @@ class HandlerPermissionsTest {
         World world = World.create();
         world.succeeds(world.apply(World.file("examples/cluster.yaml")));
         world.succeeds(world.delete(World.file("examples/cluster.yaml")));
+        var mapper = new ObjectMapper();
         List<Question> questions = RecordedCalls.all().stream()
                 .map(call -> Question.of(
-                        roleOf(call.handler()), Json.read(asDeployed(Json.text(call.request())), IamRequest.class)))
+                        roleOf(call.handler()),
+                        mapper.convertValue(
+                                Json.read(asDeployed(Json.text(call.request())), JsonNode.class), IamRequest.class)))
                 .distinct()
                 .toList();
 
