@@ -3,6 +3,7 @@ package io.eksflow.survey;
 import io.eksflow.config.Problem;
 import io.eksflow.plan.Findings;
 import io.eksflow.plan.Inspection;
+import io.eksflow.report.LastRun;
 import io.eksflow.request.Action;
 import io.eksflow.request.Submission;
 import io.eksflow.run.Pacing;
@@ -13,6 +14,7 @@ import io.eksflow.run.RunRecords;
 import io.eksflow.run.Status;
 import io.eksflow.run.Verdict;
 import io.eksflow.runtime.Handler;
+import io.eksflow.runtime.Handlers;
 import io.eksflow.runtime.Json;
 import io.eksflow.runtime.Platform;
 import java.time.Duration;
@@ -48,6 +50,11 @@ public final class InspectCluster implements Handler<RunCall, Poll> {
         Submission submission = records.require(Submission.class);
         Instant since = call.step().sinceOr(platform.clock().instant());
         Duration waited = Duration.between(since, platform.clock().instant());
+        Duration unsettled = call.run().action() == Action.PLAN ? Duration.ZERO : leftAfterFailure(call.run());
+        if (unsettled.compareTo(Duration.ZERO) > 0) {
+            return Poll.waiting(
+                    (int) unsettled.toSeconds() + 1, since, "letting the last calls of a failed run show", null);
+        }
         var surveyor = new Surveyor(platform, submission);
         var findings = new Findings();
 
@@ -80,6 +87,19 @@ public final class InspectCluster implements Handler<RunCall, Poll> {
                 null,
                 Json.tree(new Slices(
                         IntStream.range(0, inspection.slices().size()).boxed().toList())));
+    }
+
+    /**
+     * A run can fail just after a write that reads do not show yet, or while an invocation for a stopped child is still
+     * going. A plan made then would miss that change.
+     */
+    private Duration leftAfterFailure(Run run) {
+        return platform.bucket()
+                .get(LastRun.keyFor(run.cluster()), LastRun.class)
+                .filter(last -> last.result().status() == Status.FAILED)
+                .map(last -> Duration.between(
+                        platform.clock().instant(), last.endedAt().plus(Handlers.TIMEOUT)))
+                .orElse(Duration.ZERO);
     }
 
     private Poll refuse(Run run, Submission submission, String reason) {

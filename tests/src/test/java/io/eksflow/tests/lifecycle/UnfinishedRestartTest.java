@@ -11,6 +11,7 @@ import io.eksflow.report.Result;
 import io.eksflow.request.Action;
 import io.eksflow.run.Status;
 import io.eksflow.sandbox.autoscaling.AutoScaling;
+import io.eksflow.sandbox.cloudformation.StackBehaviours;
 import io.eksflow.sandbox.kernel.Fault;
 import io.eksflow.sandbox.kubernetes.Kind;
 import io.eksflow.survey.Clusters;
@@ -118,6 +119,24 @@ class UnfinishedRestartTest {
         assertThat(world.account().eks().objects("demo").all(Kind.NODE))
                 .hasSize(4)
                 .noneMatch(node -> node.at("/spec/unschedulable").asBoolean());
+    }
+
+    @Test
+    void aRunThatFollowsAFailureAtOnceSeesTheUpdateThatTheFailedRunBegan() {
+        demo.create("managedNodeGroups: [{name: web}]");
+        String bigger = file("managedNodeGroups: [{name: web, volumeSize: 200}]");
+        world.kernel().behaviours().set(StackBehaviours.READ_LAG, Duration.ofSeconds(20));
+        var failing = world.start(world.request(Action.APPLY, bigger, allowDisruption()));
+        world.runUntil(() -> !world.calls("cloudformation:UpdateStack").isEmpty());
+        var workflows = world.sandbox().stepFunctions();
+        workflows.executions().stream()
+                .filter(child -> child.isRunning() && child.name().endsWith("-nodegroups-0"))
+                .forEach(child -> workflows.stop(child, null, null));
+        assertThat(world.await(failing).orElseThrow().status()).isEqualTo(Status.FAILED);
+
+        world.succeeds(world.apply(bigger, allowDisruption()));
+
+        assertThat(demo.managed("web").launchTemplate().version()).isEqualTo("2");
     }
 
     @ParameterizedTest
